@@ -1,0 +1,101 @@
+package dev.wadi.event;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/** An event's payload, held as the publisher's own JSON text so that numbers, key order and strings stay as sent. */
+public final class Data {
+    private final byte[] json;
+    private final boolean binary;
+
+    private Data(byte[] json, boolean binary) {
+        this.json = json;
+        this.binary = binary;
+    }
+
+    /** One valid JSON value out of a larger text. Space between its tokens is removed only if it spans lines. */
+    static Data slice(byte[] text, int start, int end) {
+        boolean lines = false;
+        for (int i = start; i < end && !lines; i++) {
+            lines = text[i] == '\n' || text[i] == '\r';
+        }
+        return new Data(lines ? compact(text, start, end) : Arrays.copyOfRange(text, start, end), false);
+    }
+
+    public static Data ofText(String text) {
+        return new Data(quoted(JsonStringEncoder.getInstance().quoteAsUTF8(text)), false);
+    }
+
+    public static Data ofBytes(byte[] bytes) {
+        return new Data(quoted(Base64.getEncoder().encode(bytes)), true);
+    }
+
+    /** A body as its content type describes it: JSON, text, or else bytes. An empty body is no data. */
+    public static @Nullable Data ofBody(byte[] body, @Nullable String contentType, EventParser parser) {
+        if (body.length == 0) {
+            return null;
+        }
+        if (MediaType.isJson(contentType)) {
+            return parser.data(body);
+        }
+        if (contentType != null && MediaType.isText(contentType)) {
+            return ofText(
+                    Text.decode(body, MediaType.charset(contentType), "body").toString());
+        }
+        return ofBytes(body);
+    }
+
+    /** The reverse of {@link #ofBody}: a {@code byte[]} for binary data, else a String of JSON or of plain text. */
+    public Object toBody(@Nullable String contentType) {
+        if (binary) {
+            return Base64.getDecoder().decode(Arrays.copyOfRange(json, 1, json.length - 1));
+        }
+        if (json[0] != '"' || contentType == null || MediaType.isJson(contentType)) {
+            return new String(json, UTF_8);
+        }
+        try (JsonParser parser = Json.MAPPER.createParser(json)) {
+            return parser.nextTextValue();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    byte[] json() {
+        return json;
+    }
+
+    String member() {
+        return binary ? "data_base64" : "data";
+    }
+
+    private static byte[] quoted(byte[] content) {
+        byte[] quoted = new byte[content.length + 2];
+        System.arraycopy(content, 0, quoted, 1, content.length);
+        quoted[0] = '"';
+        quoted[quoted.length - 1] = '"';
+        return quoted;
+    }
+
+    private static byte[] compact(byte[] text, int start, int end) {
+        byte[] compact = new byte[end - start];
+        int length = 0;
+        boolean inString = false;
+        boolean escaped = false;
+        for (int i = start; i < end; i++) {
+            byte b = text[i];
+            if (inString || (b & 0xFF) > ' ') {
+                compact[length++] = b;
+            }
+            inString ^= b == '"' && !escaped;
+            escaped = b == '\\' && !escaped;
+        }
+        return Arrays.copyOf(compact, length);
+    }
+}

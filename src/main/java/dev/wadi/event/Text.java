@@ -1,0 +1,57 @@
+package dev.wadi.event;
+
+import static dev.wadi.event.Rejection.invalid;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.net.URLEncoder;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.HexFormat;
+
+/** Strict decoding: bytes that are not text are refused, never replaced. */
+public final class Text {
+    private Text() {}
+
+    static CharBuffer decode(byte[] bytes, Charset charset, String field) {
+        ByteBuffer input = ByteBuffer.wrap(bytes);
+        try {
+            return charset.newDecoder().decode(input);
+        } catch (CharacterCodingException e) {
+            throw invalid(
+                    field,
+                    "'" + field + "' is not valid " + charset + " at byte " + input.position() + ". Encode it as "
+                            + charset + ".");
+        }
+    }
+
+    /** Undoes one round of percent-encoding in a header's value, each of whose characters stands for a byte. */
+    public static String percentDecode(String value, String field) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(value.length());
+        int i = 0;
+        while (i < value.length()) {
+            char c = value.charAt(i++);
+            if (c == '%' && isHexPair(value, i)) {
+                bytes.write(HexFormat.fromHexDigits(value, i, i + 2));
+                i += 2;
+            } else if (c == '%' || c > 0xFF) {
+                throw invalid(field, "'" + field + "' is not percent-encoded correctly. Write a literal % as %25.");
+            } else {
+                bytes.write(c);
+            }
+        }
+        return decode(bytes.toByteArray(), UTF_8, field).toString();
+    }
+
+    public static String percentEncode(String value) {
+        return URLEncoder.encode(value, UTF_8).replace("+", "%20");
+    }
+
+    private static boolean isHexPair(String value, int at) {
+        return at + 1 < value.length()
+                && HexFormat.isHexDigit(value.charAt(at))
+                && HexFormat.isHexDigit(value.charAt(at + 1));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.wadi.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wadi.event.Event;
+import dev.wadi.event.Rejection;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** A stamped event, ready to store: its subject, its identity for deduplication and its bytes. */
+public final class Outgoing {
+    private static final int IDENTITY_BYTES = 16;
+    private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(Outgoing::sha256);
+
+    private final Event event;
+    private final String subject;
+    private final String identity;
+    private final byte[] json;
+    private final @Nullable Trace trace;
+
+    /** Without a trace from the transport, the event's own {@code traceparent} attribute is used. */
+    public Outgoing(Event event, Subjects subjects, @Nullable Trace trace) {
+        this.event = event;
+        this.subject = subjects.of(event);
+        this.identity = event.operation().isEmpty()
+                ? hash(event.tenant(), event.source(), event.id())
+                : hash(event.tenant(), event.type(), event.resource(), event.operation());
+        this.json = event.toJson();
+        this.trace = trace != null ? trace : Trace.of(event.get(Trace.PARENT), event.get(Trace.STATE));
+    }
+
+    public Event event() {
+        return event;
+    }
+
+    public String subject() {
+        return subject;
+    }
+
+    /** The same for every retry of an event, and never the same across tenants. */
+    public String identity() {
+        return identity;
+    }
+
+    public byte[] json() {
+        return json;
+    }
+
+    public @Nullable Trace trace() {
+        return trace;
+    }
+
+    /** Refuses an event that, with a back end's own additions, is larger than that back end takes. */
+    public void requireFit(long additions, long limit) {
+        if (json.length + additions > limit) {
+            throw new Rejection(
+                    Rejection.Reason.TOO_LARGE,
+                    "The event " + Rejection.quote(event.id()) + " takes " + (json.length + additions)
+                            + " bytes as stored, and the limit is " + limit + ". Send a link to large data instead.");
+        }
+    }
+
+    /** Each part goes in behind its length, so that no two lists of parts hash alike. */
+    private static String hash(String... parts) {
+        MessageDigest digest = SHA_256.get();
+        for (String part : parts) {
+            byte[] bytes = part.getBytes(UTF_8);
+            digest.update(
+                    ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
+            digest.update(bytes);
+        }
+        return HexFormat.of().formatHex(digest.digest(), 0, IDENTITY_BYTES);
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java runtime has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.wadi.log.jetstream;
+
+import dev.wadi.event.Rejection;
+import dev.wadi.log.Bounds;
+import dev.wadi.log.Subjects;
+import io.nats.client.Connection;
+import io.nats.client.JetStreamApiException;
+import io.nats.client.JetStreamManagement;
+import io.nats.client.JetStreamOptions;
+import io.nats.client.api.ConsumerConfiguration;
+import io.nats.client.api.DeliverPolicy;
+import io.nats.client.api.RetentionPolicy;
+import io.nats.client.api.StorageType;
+import io.nats.client.api.StreamConfiguration;
+import io.nats.client.api.StreamInfo;
+import io.nats.client.api.StreamState;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The stream on the server: created if it is missing, never rewritten, and addressed by its name alone. */
+final class EventStream {
+    private static final Logger LOG = LoggerFactory.getLogger(EventStream.class);
+    private static final int STREAM_NOT_FOUND = 10059;
+    private static final int SUBJECTS_OVERLAP = 10065;
+
+    private final Connection connection;
+    private final JetStreamManagement api;
+    private final String name;
+    private final Subjects subjects;
+    private final int replicas;
+    private volatile String epoch = "";
+
+    /** With 0 replicas, a new stream gets 3 on a cluster and 1 elsewhere. */
+    EventStream(Connection connection, String name, Subjects subjects, int replicas) throws IOException {
+        this.connection = connection;
+        this.api = connection.jetStreamManagement(JetStreamOptions.builder()
+                .requestTimeout(NatsAddress.REQUEST_TIMEOUT)
+                .build());
+        this.name = name;
+        this.subjects = subjects;
+        this.replicas = replicas;
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    String name() {
+        return name;
+    }
+
+    Subjects subjects() {
+        return subjects;
+    }
+
+    /** As last seen; asks nothing. */
+    String epoch() {
+        return epoch;
+    }
+
+    /** Throws {@link SubjectsClaimed} if another stream would get this environment's events. */
+    void provision() throws IOException, JetStreamApiException {
+        StreamInfo info = findOrCreate();
+        List<String> captured = info.getConfiguration().getSubjects();
+        if (captured.stream().noneMatch(this::coversAll)) {
+            requireUnclaimed();
+            LOG.warn(
+                    "The stream {} captures {}, which does not cover {}. It is left as it is; events outside its"
+                            + " subjects will be refused.",
+                    name,
+                    captured,
+                    subjects.all());
+        }
+        note(info);
+    }
+
+    Bounds bounds() {
+        try {
+            return note(findOrCreate());
+        } catch (IOException | JetStreamApiException | RuntimeException e) {
+            throw unavailable(e);
+        }
+    }
+
+    /** A consumer that is cheap to make and lose: one replica, in memory, gone after five idle minutes. */
+    void addPassingConsumer(ConsumerConfiguration.Builder consumer, long from) {
+        try {
+            api.addOrUpdateConsumer(
+                    name,
+                    consumer.deliverPolicy(DeliverPolicy.ByStartSequence)
+                            .startSequence(from)
+                            .numReplicas(1)
+                            .memStorage(true)
+                            .inactiveThreshold(Duration.ofMinutes(5))
+                            .build());
+        } catch (IOException | JetStreamApiException | RuntimeException e) {
+            throw unavailable(e);
+        }
+    }
+
+    /** A consumer that is missing or out of reach is left to its inactivity threshold. */
+    void deleteConsumer(String consumer) {
+        try {
+            api.deleteConsumer(name, consumer);
+        } catch (IOException | JetStreamApiException | RuntimeException e) {
+            LOG.debug("Consumer {} was not deleted: {}", consumer, e.getMessage());
+        }
+    }
+
+    static Rejection unavailable(Exception cause) {
+        return new Rejection(
+                Rejection.Reason.UNAVAILABLE, "JetStream is not available: " + NatsAddress.redact(cause.getMessage()));
+    }
+
+    private Bounds note(StreamInfo info) {
+        Instant created = info.getCreateTime().toInstant();
+        String current = Long.toString(ChronoUnit.MICROS.between(Instant.EPOCH, created), Character.MAX_RADIX);
+        epoch = current;
+        StreamState state = info.getStreamState();
+        long last = state.getLastSequence();
+        return new Bounds(current, state.getMsgCount() == 0 ? last + 1 : state.getFirstSequence(), last);
+    }
+
+    private StreamInfo findOrCreate() throws IOException, JetStreamApiException {
+        StreamInfo info = find();
+        if (info != null) {
+            return info;
+        }
+        try {
+            create();
+        } catch (JetStreamApiException e) {
+            // Whatever the server tells the loser of a race, the winner's stream is there to use.
+            if (find() == null) {
+                if (e.getApiErrorCode() == SUBJECTS_OVERLAP) {
+                    requireUnclaimed();
+                }
+                throw e;
+            }
+        }
+        return api.getStreamInfo(name);
+    }
+
+    private @Nullable StreamInfo find() throws IOException, JetStreamApiException {
+        try {
+            return api.getStreamInfo(name);
+        } catch (JetStreamApiException e) {
+            if (e.getApiErrorCode() == STREAM_NOT_FOUND) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    private void create() throws IOException, JetStreamApiException {
+        String cluster = connection.getServerInfo().getCluster();
+        int usual = cluster == null || cluster.isEmpty() ? 1 : 3;
+        api.addStream(StreamConfiguration.builder()
+                .name(name)
+                .subjects(subjects.all())
+                .retentionPolicy(RetentionPolicy.Limits)
+                .maxAge(Duration.ofDays(7))
+                .storageType(StorageType.File)
+                .duplicateWindow(Duration.ofMinutes(2))
+                .replicas(replicas > 0 ? replicas : usual)
+                .build());
+        LOG.info("Created the stream {} for {}", name, subjects.all());
+    }
+
+    private void requireUnclaimed() throws IOException, JetStreamApiException {
+        List<String> others = api.getStreamNames(subjects.all()).stream()
+                .filter(other -> !other.equals(name))
+                .toList();
+        if (!others.isEmpty()) {
+            throw new SubjectsClaimed("The stream " + String.join(", ", others) + " already captures " + subjects.all()
+                    + ", so " + name + " cannot. Set wadi.nats.stream to it, or use another wadi.environment.");
+        }
+    }
+
+    private boolean coversAll(String pattern) {
+        List<String> given = List.of(pattern.split("\\."));
+        List<String> needed = List.of(subjects.all().split("\\."));
+        for (int i = 0; i < given.size() && i < needed.size(); i++) {
+            if (given.get(i).equals(">")) {
+                return true;
+            }
+            if (!given.get(i).equals("*") && !given.get(i).equals(needed.get(i))) {
+                return false;
+            }
+        }
+        return given.size() == needed.size();
+    }
+
+    /** A fault that waiting will not mend. */
+    static final class SubjectsClaimed extends IllegalStateException {
+        SubjectsClaimed(String message) {
+            super(message);
+        }
+    }
+}

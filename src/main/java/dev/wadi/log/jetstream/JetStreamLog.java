@@ -1,0 +1,154 @@
+package dev.wadi.log.jetstream;
+
+import dev.wadi.event.Json;
+import dev.wadi.log.EventLog;
+import dev.wadi.log.EventReader;
+import dev.wadi.log.EventWriter;
+import dev.wadi.log.Subjects;
+import io.nats.client.AuthenticationException;
+import io.nats.client.Connection;
+import io.nats.client.JetStreamApiException;
+import io.nats.client.Message;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The log as one JetStream stream. */
+public final class JetStreamLog implements EventLog {
+    private static final Logger LOG = LoggerFactory.getLogger(JetStreamLog.class);
+    private static final int CONNECT_ATTEMPTS = 10;
+    private static final long FIRST_BACKOFF_MILLIS = 100;
+    private static final long MAX_BACKOFF_MILLIS = 3000;
+    private static final String OLDEST_SERVER = "2.9.10";
+
+    /**
+     * @param replicas of a stream that has to be created; 0 for 3 on a cluster and 1 elsewhere
+     * @param client how the connection is named on the server
+     */
+    public record Config(NatsAddress address, String environment, String stream, int replicas, String client) {}
+
+    private final ScheduledExecutorService background = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "wadi-jetstream");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private final EventStream stream;
+    private final JetStreamWriter writer;
+    private final JetStreamReader reader;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Runs until the executor is shut down.
+    private JetStreamLog(EventStream stream) {
+        this.stream = stream;
+        this.writer = new JetStreamWriter(stream, new EpochWatch(stream, background));
+        this.reader = new JetStreamReader(stream);
+        background.scheduleWithFixedDelay(reader::closeIdle, 1, 1, TimeUnit.SECONDS);
+    }
+
+    /** Connects and provisions the stream, waiting out a server that is still starting. */
+    public static JetStreamLog open(Config config) throws IOException, InterruptedException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return tryOpen(config);
+            } catch (IOException | JetStreamApiException e) {
+                String problem =
+                        "Cannot use JetStream at " + config.address() + ": " + NatsAddress.redact(e.getMessage());
+                if (e instanceof AuthenticationException) {
+                    throw new IOException(problem + ". Check the wadi.nats credentials.");
+                }
+                if (attempt == CONNECT_ATTEMPTS) {
+                    throw new IOException(problem + ". Gave up after " + attempt
+                            + " attempts. Check wadi.nats.url, and that nats-server runs with -js.");
+                }
+                LOG.warn("{} (attempt {} of {})", problem, attempt, CONNECT_ATTEMPTS);
+                TimeUnit.MILLISECONDS.sleep(Math.min(MAX_BACKOFF_MILLIS, FIRST_BACKOFF_MILLIS << (attempt - 1)));
+            }
+        }
+    }
+
+    private static JetStreamLog tryOpen(Config config) throws IOException, InterruptedException, JetStreamApiException {
+        Connection connection = config.address().connect(config.client());
+        try {
+            if (connection.getServerInfo().isOlderThanVersion(OLDEST_SERVER)) {
+                throw new IllegalStateException(
+                        "nats-server " + connection.getServerInfo().getVersion() + " is too old. Wadi needs "
+                                + OLDEST_SERVER + " or later.");
+            }
+            EventStream stream =
+                    new EventStream(connection, config.stream(), new Subjects(config.environment()), config.replicas());
+            stream.provision();
+            return new JetStreamLog(stream);
+        } catch (IOException | JetStreamApiException | RuntimeException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** For core NATS on the same connection. It is this log's to close. */
+    public Connection connection() {
+        return stream.connection();
+    }
+
+    @Override
+    public EventWriter writer() {
+        return writer;
+    }
+
+    @Override
+    public EventReader reader() {
+        return reader;
+    }
+
+    @Override
+    public String name() {
+        return "nats-jetstream";
+    }
+
+    @Override
+    public Health health() {
+        try {
+            connection().flush(Duration.ofSeconds(2));
+            var account = connection().requestWithTimeout("$JS.API.INFO", null, Duration.ofSeconds(2));
+            var info = connection()
+                    .requestWithTimeout("$JS.API.STREAM.INFO." + stream.name(), null, Duration.ofSeconds(2));
+            if (!succeeds(info)) {
+                return new Health(false, "NATS answers, but the stream " + stream.name() + " does not");
+            }
+            return new Health(
+                    true,
+                    succeeds(account)
+                            ? "NATS, JetStream and the stream answer"
+                            : "The stream answers, but JetStream gives no account info: it may have no meta leader");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return new Health(false, "The check was interrupted");
+        } catch (TimeoutException | IllegalStateException e) {
+            return new Health(false, "NATS does not answer a ping");
+        }
+    }
+
+    private static boolean succeeds(CompletableFuture<Message> request) throws InterruptedException {
+        try {
+            return !Json.MAPPER.readTree(request.get().getData()).has("error");
+        } catch (ExecutionException | IOException | IllegalStateException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        background.shutdownNow();
+        reader.closeAll();
+        try {
+            connection().close();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,191 @@
+package dev.wadi.log.jetstream;
+
+import dev.wadi.event.Attributes;
+import dev.wadi.event.MediaType;
+import dev.wadi.event.Rejection;
+import dev.wadi.event.Rejection.Reason;
+import dev.wadi.log.EventWriter;
+import dev.wadi.log.Outgoing;
+import dev.wadi.log.Receipt;
+import dev.wadi.log.Trace;
+import io.nats.client.JetStreamApiException;
+import io.nats.client.Message;
+import io.nats.client.api.PublishAck;
+import io.nats.client.impl.Headers;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Publishes with acknowledgement and retries. No publish waits for a management API to answer. */
+final class JetStreamWriter implements EventWriter {
+    /** The pauses before the three retries. Together they outlast a leader election, which takes up to 9 s. */
+    private static final List<Duration> BACKOFF =
+            List.of(Duration.ofMillis(250), Duration.ofSeconds(3), Duration.ofSeconds(7));
+
+    /** Past this many unacknowledged bytes, a publish is refused with {@code OVERLOADED}. */
+    private static final long MAX_IN_FLIGHT_BYTES = 32 << 20;
+
+    private static final int BOOKKEEPING_BYTES = 1024;
+    private static final int MESSAGE_TOO_LARGE = 10054;
+
+    private final EventStream stream;
+    private final EpochWatch epochs;
+    private final AtomicLong inFlight = new AtomicLong();
+
+    JetStreamWriter(EventStream stream, EpochWatch epochs) {
+        this.stream = stream;
+        this.epochs = epochs;
+    }
+
+    @Override
+    public CompletableFuture<List<Receipt>> append(List<Outgoing> events) {
+        if (events.isEmpty()) {
+            return CompletableFuture.completedFuture(List.of());
+        }
+        try {
+            return new Append(events).start();
+        } catch (Rejection e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private Headers headers(Outgoing event) {
+        Headers headers = new Headers()
+                .put("Nats-Msg-Id", event.identity())
+                .put("Nats-Expected-Stream", stream.name())
+                .put("Content-Type", MediaType.STRUCTURED);
+        String schema = event.event().get(Attributes.DATASCHEMA);
+        if (schema != null) {
+            // The server would take "Nats-" in a value for the start of one of its own headers.
+            headers.put("Content-Schema", URI.create(schema).toASCIIString().replace("Nats-", "Nats%2D"));
+        }
+        Trace trace = event.trace();
+        if (trace != null) {
+            headers.put(Trace.PARENT, trace.parent());
+            if (trace.state() != null) {
+                headers.put(Trace.STATE, trace.state());
+            }
+        }
+        return headers;
+    }
+
+    /** One call to append. Each round sends, in order and without waiting, the events not yet acknowledged. */
+    private final class Append {
+        private final CompletableFuture<List<Receipt>> result = new CompletableFuture<>();
+        private final AtomicInteger unanswered = new AtomicInteger();
+        private final List<Outgoing> events;
+        private final Headers[] headers;
+        private final PublishAck[] acks;
+        private final long highestBefore = epochs.highestOffset();
+        private long weight;
+        private int retries;
+        private volatile @Nullable Rejection failure;
+
+        Append(List<Outgoing> events) {
+            this.events = events;
+            this.headers = new Headers[events.size()];
+            this.acks = new PublishAck[events.size()];
+        }
+
+        CompletableFuture<List<Receipt>> start() {
+            long limit = stream.connection().getMaxPayload();
+            for (int i = 0; i < headers.length; i++) {
+                headers[i] = headers(events.get(i));
+                events.get(i).requireFit(headers[i].serializedLength(), limit);
+                weight += events.get(i).json().length + BOOKKEEPING_BYTES;
+            }
+            if (inFlight.getAndAdd(weight) > MAX_IN_FLIGHT_BYTES) {
+                inFlight.addAndGet(-weight);
+                throw new Rejection(Reason.OVERLOADED, "Too many events are waiting for the log. Slow down and retry.");
+            }
+            send();
+            return result;
+        }
+
+        private void send() {
+            failure = null;
+            unanswered.set(1);
+            for (int i = 0; i < acks.length && failure == null; i++) {
+                if (acks[i] == null) {
+                    send(i);
+                }
+            }
+            answered();
+        }
+
+        @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
+        private void send(int index) {
+            Outgoing event = events.get(index);
+            unanswered.incrementAndGet();
+            try {
+                stream.connection()
+                        .requestWithTimeout(event.subject(), headers[index], event.json(), NatsAddress.REQUEST_TIMEOUT)
+                        .whenComplete((reply, error) -> receive(index, reply));
+            } catch (RuntimeException e) {
+                unknown("there is no connection to NATS");
+                answered();
+            }
+        }
+
+        private void receive(int index, @Nullable Message reply) {
+            try {
+                PublishAck ack = reply == null ? null : new PublishAck(reply);
+                // A cluster can call a quick retry a duplicate before the first copy has its sequence.
+                if (ack == null || ack.getSeqno() == 0) {
+                    unknown("the stream " + stream.name() + " did not answer");
+                } else {
+                    acks[index] = ack;
+                }
+            } catch (JetStreamApiException e) {
+                if (e.getApiErrorCode() == MESSAGE_TOO_LARGE) {
+                    failure = new Rejection(Reason.TOO_LARGE, "An event is larger than the stream's max_msg_size.");
+                } else {
+                    unknown(e.getErrorDescription());
+                }
+            } catch (IOException | RuntimeException e) {
+                unknown("something other than the stream answered");
+            }
+            answered();
+        }
+
+        private void unknown(@Nullable String why) {
+            failure = new Rejection(
+                    Reason.UNAVAILABLE,
+                    "The log did not confirm the publish (" + why + "). Retry with the same id or operationid.");
+        }
+
+        private void answered() {
+            if (unanswered.decrementAndGet() > 0) {
+                return;
+            }
+            Rejection failed = failure;
+            if (failed != null && failed.reason().retryable() && retries < BACKOFF.size()) {
+                epochs.doubt();
+                CompletableFuture.delayedExecutor(
+                                BACKOFF.get(retries++).toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+                        .execute(this::send);
+                return;
+            }
+            inFlight.addAndGet(-weight);
+            if (failed != null) {
+                result.completeExceptionally(failed);
+            } else {
+                PublishAck last = acks[acks.length - 1];
+                epochs.confirm(last.isDuplicate() ? 0 : last.getSeqno(), highestBefore, this::finish);
+            }
+        }
+
+        private void finish(String epoch) {
+            Receipt[] receipts = new Receipt[acks.length];
+            Arrays.setAll(receipts, i -> new Receipt(epoch, acks[i].getSeqno(), acks[i].isDuplicate()));
+            result.complete(Arrays.asList(receipts));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.wadi.log.jetstream;
+
+import io.nats.client.Connection;
+import io.nats.client.ConnectionListener;
+import io.nats.client.ErrorListener;
+import io.nats.client.Nats;
+import io.nats.client.Options;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Where the NATS servers are and how to sign in to them. */
+public record NatsAddress(
+        List<String> urls,
+        @Nullable Path credentials,
+        @Nullable String user,
+        @Nullable String password,
+        @Nullable String token,
+        @Nullable SSLContext tls) {
+    static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(3);
+
+    private static final Logger LOG = LoggerFactory.getLogger(NatsAddress.class);
+
+    public static NatsAddress of(String... urls) {
+        return new NatsAddress(List.of(urls), null, null, null, null, null);
+    }
+
+    /** One attempt. The connection then reconnects for ever, and none of its methods blocks on a full queue. */
+    public Connection connect(String name) throws IOException, InterruptedException {
+        Options.Builder options = new Options.Builder()
+                .servers(urls.toArray(String[]::new))
+                .connectionName(name)
+                .maxReconnects(-1)
+                .reconnectWait(Duration.ofMillis(250))
+                .pingInterval(Duration.ofSeconds(2))
+                .maxPingsOut(3)
+                // A message that waited out an outage would be stored after its publisher was told that it failed.
+                .reconnectBufferSize(0)
+                .maxMessagesInOutgoingQueue(Integer.MAX_VALUE)
+                .requestCleanupInterval(Duration.ofMillis(500))
+                .dontForceFlushOnRequest()
+                .reportNoResponders()
+                .connectionListener(NatsAddress::report)
+                .errorListener(new Errors());
+        if (credentials != null) {
+            options.authHandler(Nats.credentials(credentials.toString()));
+        }
+        if (user != null) {
+            options.userInfo(user, password == null ? "" : password);
+        }
+        if (token != null) {
+            options.token(token.toCharArray());
+        }
+        if (tls != null) {
+            options.sslContext(tls);
+        }
+        return Nats.connect(options.build());
+    }
+
+    /** The text without the credentials of any URL in it. */
+    static String redact(@Nullable String text) {
+        return String.valueOf(text).replaceAll("(://|^|, )[^\\s/]*@", "$1");
+    }
+
+    @Override
+    public String toString() {
+        return redact(String.join(", ", urls));
+    }
+
+    private static void report(Connection connection, ConnectionListener.Events event) {
+        if (event == ConnectionListener.Events.RECONNECTED) {
+            LOG.info("Reconnected to NATS at {}", redact(connection.getConnectedUrl()));
+        }
+    }
+
+    private static final class Errors implements ErrorListener {
+        @Override
+        public void errorOccurred(Connection connection, String error) {
+            LOG.warn("NATS reports: {}", error);
+        }
+
+        @Override
+        public void exceptionOccurred(Connection connection, Exception e) {
+            LOG.debug("NATS connection: {}", redact(e.toString()));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.wadi.log.jetstream;
+
+import io.nats.client.Connection;
+import io.nats.client.Message;
+import io.nats.client.PullRequestOptions;
+import io.nats.client.Subscription;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pull requests to one consumer, and their answers. Unlike the client library's own readers it shows the server's
+ * statuses, by which a caller can tell "no more" from "lost", and it fetches nothing that was not asked for.
+ */
+final class PullInbox implements AutoCloseable {
+    private final Connection connection;
+    private final String requests;
+    private final String inbox;
+    private final Subscription answers;
+    private long count;
+    private String current = "";
+
+    PullInbox(Connection connection, String stream, String consumer) {
+        this.connection = connection;
+        this.requests = "$JS.API.CONSUMER.MSG.NEXT." + stream + "." + consumer;
+        this.inbox = connection.createInbox();
+        this.answers = connection.subscribe(inbox + ".*");
+    }
+
+    void request(PullRequestOptions.Builder pull) {
+        current = inbox + "." + ++count;
+        connection.publish(requests, current, pull.build().serialize());
+    }
+
+    /** A stored message, or a status of the latest request; null if neither came in time. */
+    @Nullable
+    Message next(Duration wait) throws InterruptedException {
+        Message message;
+        do {
+            message = answers.nextMessage(wait.isZero() ? Duration.ofNanos(1) : wait);
+        } while (message != null && !message.isJetStream() && !isCurrentStatus(message));
+        return message;
+    }
+
+    private boolean isCurrentStatus(Message message) {
+        return message.isStatusMessage() && current.equals(message.getSubject());
+    }
+
+    @Override
+    public void close() {
+        if (answers.isActive() && connection.getStatus() != Connection.Status.CLOSED) {
+            answers.unsubscribe();
+        }
+    }
+}

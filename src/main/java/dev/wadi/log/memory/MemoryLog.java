@@ -1,0 +1,164 @@
+package dev.wadi.log.memory;
+
+import dev.wadi.event.EventParser;
+import dev.wadi.log.Bounds;
+import dev.wadi.log.Entry;
+import dev.wadi.log.EventLog;
+import dev.wadi.log.EventReader;
+import dev.wadi.log.EventWriter;
+import dev.wadi.log.Outgoing;
+import dev.wadi.log.Page;
+import dev.wadi.log.Pull;
+import dev.wadi.log.Query;
+import dev.wadi.log.Receipt;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A log for one node that ends with its process. When it is full, the oldest events expire. */
+public final class MemoryLog implements EventLog, EventWriter, EventReader {
+    private static final int MAX_EVENT_BYTES = 1 << 20;
+    private static final long DUPLICATE_WINDOW_NANOS = Duration.ofMinutes(2).toNanos();
+
+    /** Past this many events in one window, the window shrinks. */
+    private static final int MAX_IDENTITIES = 500_000;
+
+    private record Seen(long offset, long nanos) {}
+
+    private final String epoch = UUID.randomUUID().toString().substring(24);
+    private final Map<Long, byte[]> events = new HashMap<>();
+    private final Map<String, Seen> identities = new LinkedHashMap<>();
+    private final long maxEvents;
+    private final long maxBytes;
+    private long first = 1;
+    private long last;
+    private long bytes;
+
+    public MemoryLog(long maxEvents, long maxBytes) {
+        this.maxEvents = maxEvents;
+        this.maxBytes = maxBytes;
+    }
+
+    @Override
+    public synchronized CompletableFuture<List<Receipt>> append(List<Outgoing> batch) {
+        try {
+            batch.forEach(event -> event.requireFit(0, MAX_EVENT_BYTES));
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+        List<Receipt> receipts = new ArrayList<>();
+        batch.forEach(event -> receipts.add(store(event)));
+        notifyAll();
+        return CompletableFuture.completedFuture(receipts);
+    }
+
+    private Receipt store(Outgoing event) {
+        long now = System.nanoTime();
+        Iterator<Seen> oldest = identities.values().iterator();
+        while (oldest.hasNext()
+                && (now - oldest.next().nanos() > DUPLICATE_WINDOW_NANOS || identities.size() > MAX_IDENTITIES)) {
+            oldest.remove();
+        }
+        Seen earlier = identities.putIfAbsent(event.identity(), new Seen(last + 1, now));
+        if (earlier != null) {
+            return new Receipt(epoch, earlier.offset(), true);
+        }
+        events.put(++last, event.json());
+        bytes += event.json().length;
+        while (events.size() > maxEvents || bytes > maxBytes) {
+            byte[] expired = events.remove(first++);
+            bytes -= expired == null ? 0 : expired.length;
+        }
+        return new Receipt(epoch, last, false);
+    }
+
+    @Override
+    public synchronized Bounds bounds() {
+        return new Bounds(epoch, first, last);
+    }
+
+    @Override
+    public Page read(Query query) {
+        List<Entry> entries = new ArrayList<>();
+        long size = 0;
+        Bounds before = bounds();
+        long offset = Math.max(query.from(), before.first());
+        for (; offset <= Math.min(query.until(), before.last()) && entries.size() < query.maxEvents(); offset++) {
+            byte[] json = json(offset);
+            Entry entry = json == null ? null : entry(offset, json);
+            if (json != null && entry != null && query.slice().holds(entry.event())) {
+                size += json.length;
+                if (size > query.maxBytes() && !entries.isEmpty()) {
+                    break;
+                }
+                entries.add(entry);
+            }
+        }
+        return new Page(entries, Math.min(offset - 1, query.until()), bounds());
+    }
+
+    private synchronized byte @Nullable [] json(long offset) {
+        return events.get(offset);
+    }
+
+    private Entry entry(long offset, byte[] json) {
+        return new Entry(epoch, offset, EventParser.ACCEPTED.structured(json));
+    }
+
+    /** The oldest event at or after the offset, waiting for one if need be. */
+    @Nullable
+    Entry await(long from, long nanos) throws InterruptedException {
+        long offset;
+        byte[] json;
+        synchronized (this) {
+            long deadline = System.nanoTime() + nanos;
+            while (last < Math.max(from, first) && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+            offset = Math.max(from, first);
+            json = events.get(offset);
+        }
+        return json == null ? null : entry(offset, json);
+    }
+
+    @Override
+    public Pull feed(String name, Duration ackWait, int maxDeliveries) {
+        return new MemoryPull(this, bounds().last() + 1, maxDeliveries);
+    }
+
+    @Override
+    public long unreadable() {
+        return 0;
+    }
+
+    @Override
+    public EventWriter writer() {
+        return this;
+    }
+
+    @Override
+    public EventReader reader() {
+        return this;
+    }
+
+    @Override
+    public String name() {
+        return "memory-log";
+    }
+
+    @Override
+    public Health health() {
+        return new Health(true, "Events are kept in memory and end with the process");
+    }
+
+    @Override
+    public void close() {}
+}
