@@ -1,0 +1,76 @@
+package dev.wadi.subscribe;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The subscriptions of one shard that select the same events, and so share matching and framing. */
+final class Audience {
+    /** A batch goes out at this size, which bounds what a reader that has just stopped is still sent. */
+    private static final int BATCH_BYTES = 64 << 10;
+
+    final Selection selection;
+    final Expressions.@Nullable Shared expression;
+
+    private final List<Subscription> members = new ArrayList<>(1);
+    private List<Rendered> pending = new ArrayList<>(0);
+    private int pendingBytes;
+    private long lastOffered = -1;
+
+    Audience(Selection selection, Expressions.@Nullable Shared expression) {
+        this.selection = selection;
+        this.expression = expression;
+    }
+
+    boolean matches(Rendered event) {
+        return selection.admits(event) && (expression == null || expression.test(event));
+    }
+
+    void add(Subscription member) {
+        member.seat = members.size();
+        members.add(member);
+    }
+
+    void remove(Subscription member) {
+        Subscription moved = members.remove(members.size() - 1);
+        if (moved != member) {
+            moved.seat = member.seat;
+            members.set(member.seat, moved);
+        }
+    }
+
+    List<Subscription> members() {
+        return members;
+    }
+
+    /** An event may be offered twice in a row, through overlapping patterns. Adds itself to those that need a flush. */
+    void offer(Rendered event, List<Audience> unflushed) {
+        if (lastOffered == event.serial) {
+            return;
+        }
+        lastOffered = event.serial;
+        if (matches(event)) {
+            if (pending.isEmpty()) {
+                unflushed.add(this);
+            }
+            pending.add(event);
+            pendingBytes += event.json().length;
+            if (pendingBytes >= BATCH_BYTES) {
+                flush();
+            }
+        }
+    }
+
+    void flush() {
+        if (pending.isEmpty()) {
+            return;
+        }
+        Batch batch = new Batch(pending);
+        pending = new ArrayList<>(0);
+        pendingBytes = 0;
+        for (int i = 0; i < members.size(); i++) {
+            members.get(i).live(batch);
+        }
+        batch.release();
+    }
+}

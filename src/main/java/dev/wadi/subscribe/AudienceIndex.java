@@ -1,0 +1,147 @@
+package dev.wadi.subscribe;
+
+import dev.wadi.event.Filter;
+import dev.wadi.event.Patterns;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A shard's audiences, arranged so that an event costs nothing for other tenants' and other resources' audiences. */
+final class AudienceIndex {
+    private final Map<Selection, Audience> audiences = new HashMap<>();
+    private final Map<@Nullable String, Tenant> tenants = new HashMap<>();
+    private final Expressions expressions;
+
+    AudienceIndex(Expressions expressions) {
+        this.expressions = expressions;
+    }
+
+    Audience join(Selection selection, Subscription member) {
+        Audience audience = audiences.get(selection);
+        if (audience == null) {
+            var expression = selection.filter().expression();
+            audience = new Audience(selection, expression == null ? null : expressions.acquire(expression));
+            audiences.put(selection, audience);
+            tenants.computeIfAbsent(selection.tenant(), tenant -> new Tenant()).add(audience);
+        }
+        audience.add(member);
+        return audience;
+    }
+
+    void leave(Audience audience, Subscription member) {
+        audience.remove(member);
+        if (audience.members().isEmpty()) {
+            audiences.remove(audience.selection);
+            tenants.computeIfPresent(audience.selection.tenant(), (name, tenant) -> tenant.without(audience));
+            if (audience.expression != null) {
+                expressions.release(audience.expression);
+            }
+        }
+    }
+
+    Collection<Audience> all() {
+        return audiences.values();
+    }
+
+    void offer(Rendered event, List<Audience> unflushed) {
+        offer(tenants.get(event.tenant), event, unflushed);
+        offer(tenants.get(null), event, unflushed);
+    }
+
+    private static void offer(@Nullable Tenant tenant, Rendered event, List<Audience> unflushed) {
+        if (tenant != null) {
+            tenant.byResource.offer(event.resource, event, unflushed);
+            tenant.bySource.offer(event.source, event, unflushed);
+            tenant.byType.offer(event.type, event, unflushed);
+        }
+    }
+
+    /** Files each audience under one attribute, the one that usually tells audiences apart best. */
+    private static final class Tenant {
+        final ByPattern byResource = new ByPattern();
+        final ByPattern bySource = new ByPattern();
+        final ByPattern byType = new ByPattern();
+        int size;
+
+        void add(Audience audience) {
+            size++;
+            file(audience, (index, patterns) -> index.add(patterns, audience));
+        }
+
+        @Nullable
+        Tenant without(Audience audience) {
+            file(audience, (index, patterns) -> index.remove(patterns, audience));
+            return --size == 0 ? null : this;
+        }
+
+        private void file(Audience audience, BiConsumer<ByPattern, Patterns> action) {
+            Filter filter = audience.selection.filter();
+            if (!filter.resources().isAny()) {
+                action.accept(byResource, filter.resources());
+            } else if (!filter.sources().isAny()) {
+                action.accept(bySource, filter.sources());
+            } else {
+                action.accept(byType, filter.types());
+            }
+        }
+    }
+
+    private static final class ByPattern {
+        private final Map<String, Set<Audience>> whole = new HashMap<>();
+        private final Map<String, Set<Audience>> prefixed = new HashMap<>();
+
+        /** How many prefixes there are of each length. */
+        private final TreeMap<Integer, Integer> lengths = new TreeMap<>();
+
+        void add(Patterns patterns, Audience audience) {
+            patterns.whole().forEach(value -> add(whole, value, audience));
+            for (String prefix : patterns.prefixes()) {
+                add(prefixed, prefix, audience);
+                lengths.merge(prefix.length(), 1, Integer::sum);
+            }
+        }
+
+        void remove(Patterns patterns, Audience audience) {
+            patterns.whole().forEach(value -> remove(whole, value, audience));
+            for (String prefix : patterns.prefixes()) {
+                remove(prefixed, prefix, audience);
+                lengths.computeIfPresent(prefix.length(), (length, count) -> count == 1 ? null : count - 1);
+            }
+        }
+
+        void offer(String value, Rendered event, List<Audience> unflushed) {
+            offer(whole.get(value), event, unflushed);
+            if (lengths.isEmpty()) {
+                return;
+            }
+            for (int length : lengths.keySet()) {
+                if (length > value.length()) {
+                    break;
+                }
+                offer(prefixed.get(value.substring(0, length)), event, unflushed);
+            }
+        }
+
+        private static void offer(@Nullable Set<Audience> found, Rendered event, List<Audience> unflushed) {
+            if (found != null) {
+                for (Audience audience : found) {
+                    audience.offer(event, unflushed);
+                }
+            }
+        }
+
+        private static void add(Map<String, Set<Audience>> index, String key, Audience audience) {
+            index.computeIfAbsent(key, absent -> new LinkedHashSet<>(2)).add(audience);
+        }
+
+        private static void remove(Map<String, Set<Audience>> index, String key, Audience audience) {
+            index.computeIfPresent(key, (present, set) -> set.remove(audience) && set.isEmpty() ? null : set);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.wadi.subscribe;
+
+import dev.wadi.event.Event;
+import dev.wadi.event.EventParser;
+import dev.wadi.log.Entry;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** An event as subscribers get it: written out once, with little else kept beside the bytes. */
+public final class Rendered {
+    private static final int OVERHEAD_BYTES = 300;
+    private static final AtomicLong SERIALS = new AtomicLong();
+
+    final long serial = SERIALS.getAndIncrement();
+    final String tenant;
+    final String type;
+    final String resource;
+    final String source;
+
+    private final String epoch;
+    private final long offset;
+    private final byte[] json;
+    private volatile @Nullable Map<String, Object> attributes;
+
+    private Rendered(Event event, String epoch, long offset) {
+        this.tenant = event.tenant();
+        this.type = event.type();
+        this.resource = event.resource();
+        this.source = event.source();
+        this.epoch = epoch;
+        this.offset = offset;
+        this.json = event.toJson();
+    }
+
+    static Rendered stored(Entry entry) {
+        return new Rendered(entry.event(), entry.epoch(), entry.offset());
+    }
+
+    static Rendered passing(Event event) {
+        return new Rendered(event, "", 0);
+    }
+
+    public boolean isTransient() {
+        return offset == 0;
+    }
+
+    public String epoch() {
+        return epoch;
+    }
+
+    public long offset() {
+        return offset;
+    }
+
+    /** Valid UTF-8 on one line. Shared: do not change it. */
+    public byte[] json() {
+        return json;
+    }
+
+    int weight() {
+        return json.length + OVERHEAD_BYTES;
+    }
+
+    Map<String, Object> attributes() {
+        Map<String, Object> parsed = attributes;
+        if (parsed == null) {
+            parsed = Map.copyOf(EventParser.ACCEPTED.structured(json).attributes());
+            attributes = parsed;
+        }
+        return parsed;
+    }
+}

@@ -1,0 +1,291 @@
+package dev.wadi.subscribe;
+
+import dev.wadi.auth.Caller;
+import dev.wadi.event.Rejection;
+import dev.wadi.log.Bounds;
+import dev.wadi.log.Query;
+import dev.wadi.log.Subjects;
+import dev.wadi.subscribe.Notice.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gives a sink every matching event from its start, once and in offset order, or a notice that says why not.
+ *
+ * <p>While it is behind, it reads the tail or the log as fast as the sink drains. Level with its shard, it is live and
+ * shares the shard's batches; the first batch that the sink has no room for puts it behind again. Use it on its shard's
+ * thread only.
+ */
+public final class Subscription {
+    private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
+    private static final int TAIL_STEP_BYTES = 128 << 10;
+    private static final int MAX_BACKLOG_FOR_TRANSIENT = 1 << 20;
+    private static final int MAX_NAME_PART = 48;
+
+    /** Its index among its audience's members. */
+    int seat;
+
+    private final Shard shard;
+    private final Request request;
+    private final Outlet outlet;
+    private Audience audience;
+    private @Nullable Cursor cursor;
+    private boolean live;
+    private boolean caughtUp;
+
+    /** The log's end when the cursor was last fitted to it; negative while it needs fitting. */
+    private long knownEnd = -1;
+
+    private @Nullable CompletableFuture<?> question;
+    private boolean resting;
+    private int borrowedBytes;
+
+    Subscription(Shard shard, Selection selection, Request request, Sink sink) {
+        this.shard = shard;
+        this.request = request;
+        this.outlet = new Outlet(sink, shard.stats);
+        this.audience = shard.audiences.join(selection, this);
+    }
+
+    /** The sink has drained. */
+    public void resume() {
+        if (!live) {
+            shard.later(this::advance);
+        }
+    }
+
+    /** Goes on under another token of the same tenant. Throws a {@link Rejection} if that allows none of the request. */
+    public void refresh(Caller caller) {
+        Selection selection = Selection.of(caller, request);
+        shard.later(() -> {
+            if (!outlet.isClosed() && !selection.equals(audience.selection)) {
+                shard.audiences.leave(audience, this);
+                audience = shard.audiences.join(selection, this);
+                relocate();
+            }
+        });
+    }
+
+    /** Nothing reaches the sink after this. */
+    public void close() {
+        if (!outlet.isClosed()) {
+            outlet.close();
+            live = false;
+            forgetQuestion();
+            returnBytes();
+            shard.later(() -> shard.leave(audience, this));
+        }
+    }
+
+    /** The shard's next events for this audience. */
+    void live(Batch batch) {
+        if (batch.firstOffset() == 0) {
+            sendTransient(batch);
+        } else if (live && cursor != null) {
+            if (outlet.backlog() > 0) {
+                live = false;
+                cursor.moveTo(batch.firstOffset() - 1);
+                shard.stats.fellBehind.increment();
+            } else if (batch.firstOffset() > cursor.offset()) {
+                outlet.send(batch);
+            } else {
+                long start = cursor.offset();
+                outlet.send(
+                        batch.events().stream().filter(e -> e.offset() > start).toList());
+            }
+        }
+    }
+
+    private void sendTransient(Batch batch) {
+        if (cursor == null || request.isReplay()) {
+            return;
+        }
+        if (outlet.backlog() < MAX_BACKLOG_FOR_TRANSIENT) {
+            outlet.send(batch);
+        } else {
+            shard.stats.transientDropped.add(batch.events().size());
+        }
+    }
+
+    /** Finds its place in the log anew. Call it before the shard leaves its present mark. */
+    void relocate() {
+        catchUpCursor();
+        live = false;
+        knownEnd = -1;
+        forgetQuestion();
+        resume();
+    }
+
+    void tick() {
+        if (outlet.isClosed()) {
+            return;
+        }
+        if (outlet.isStuckFor(shard.stallTicks)) {
+            close();
+            outlet.stalled();
+            return;
+        }
+        catchUpCursor();
+        if (cursor != null && outlet.isCheckpointDue(cursor.offset())) {
+            cursor.tell(Kind.CHECKPOINT);
+        }
+        resting = false;
+        resume();
+    }
+
+    /** A live cursor is not moved for each event: it stands wherever its shard does, unless it is ahead. */
+    private void catchUpCursor() {
+        if (live && cursor != null) {
+            cursor.moveTo(shard.mark().offset());
+        }
+    }
+
+    private void advance() {
+        if (live || question != null || resting || outlet.isClosed() || outlet.backlog() > 0) {
+            return;
+        }
+        returnBytes();
+        Cursor at = cursor;
+        if (at == null || knownEnd < 0) {
+            ask(shard.history.bounds().copy(), this::locate);
+        } else if (at.isFinished()) {
+            at.tell(Kind.END);
+            close();
+        } else if (!at.epoch().equals(shard.mark().epoch())) {
+            readLogOrRest(at);
+        } else if (at.offset() >= shard.mark().offset() && !request.isReplay()) {
+            goLive(at);
+        } else if (!readTail(at)) {
+            readLog(at, Math.max(knownEnd, shard.mark().offset()));
+        }
+    }
+
+    private void locate(Bounds bounds) {
+        if (cursor == null) {
+            cursor = new Cursor(request, bounds, outlet::send);
+        }
+        caughtUp &= cursor.fit(bounds);
+        cursor.skipExpired(bounds.first());
+        knownEnd = bounds.last();
+    }
+
+    private void goLive(Cursor at) {
+        live = true;
+        if (!caughtUp) {
+            caughtUp = true;
+            at.tell(Kind.CAUGHTUP);
+        }
+    }
+
+    private boolean readTail(Cursor at) {
+        Tail.Mark level = shard.mark();
+        Tail.Stretch stretch = shard.tail.after(
+                new Tail.Mark(level.run(), level.epoch(), at.offset()),
+                Math.min(level.offset(), at.to()),
+                TAIL_STEP_BYTES);
+        if (stretch == null || stretch.through() <= at.offset()) {
+            return false;
+        }
+        at.moveTo(stretch.through());
+        outlet.send(stretch.events().stream().filter(audience::matches).toList());
+        resume();
+        return true;
+    }
+
+    /** This subscription or its shard has yet to learn of a new stream. */
+    private void readLogOrRest(Cursor at) {
+        if (at.offset() < knownEnd) {
+            readLog(at, knownEnd);
+        } else {
+            knownEnd = -1;
+            resting = true;
+        }
+    }
+
+    private void readLog(Cursor at, long until) {
+        borrowedBytes = shard.history.borrowPageBytes();
+        Query.Slice slice = audience.selection.slice();
+        String reader = (request.isReplay() ? "replay-" : "subscriber-") + namePart(slice.tenant()) + "-"
+                + namePart(request.client());
+        Query query = new Query(
+                slice,
+                at.epoch(),
+                at.offset() + 1,
+                Math.min(until, at.to()),
+                request.pageEvents(),
+                borrowedBytes,
+                reader);
+        ask(shard.history.read(query), chunk -> send(at, chunk));
+    }
+
+    private void send(Cursor at, History.Chunk chunk) {
+        Bounds bounds = chunk.bounds();
+        if (!bounds.epoch().equals(at.epoch()) || bounds.last() < chunk.through()) {
+            knownEnd = -1;
+            resting = bounds.epoch().equals(at.epoch());
+            return;
+        }
+        List<Rendered> matching = new ArrayList<>();
+        for (Rendered event : chunk.events()) {
+            if (event.offset() > at.to()) {
+                break;
+            }
+            long expiredBelow = Math.min(event.offset(), bounds.first());
+            if (at.misses(expiredBelow)) {
+                outlet.send(matching);
+                matching = new ArrayList<>();
+                at.skipExpired(expiredBelow);
+            }
+            at.moveTo(event.offset());
+            if (audience.matches(event)) {
+                matching.add(event);
+            }
+        }
+        outlet.send(matching);
+        at.skipExpired(bounds.first());
+        at.moveTo(chunk.through());
+    }
+
+    /** A question that fails is asked again at the next tick. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
+    private <T> void ask(CompletableFuture<T> asked, Consumer<T> answered) {
+        question = asked;
+        asked.whenComplete((answer, failure) -> shard.later(() -> {
+            if (question != asked) {
+                return;
+            }
+            question = null;
+            if (failure == null) {
+                answered.accept(answer);
+                advance();
+            } else {
+                resting = true;
+                if (Rejection.in(failure) == null) {
+                    LOG.warn("Reading history failed", failure);
+                }
+            }
+        }));
+    }
+
+    private void forgetQuestion() {
+        if (question != null) {
+            question.cancel(false);
+            question = null;
+        }
+    }
+
+    private void returnBytes() {
+        shard.history.returnPageBytes(borrowedBytes);
+        borrowedBytes = 0;
+    }
+
+    private static String namePart(@Nullable String text) {
+        String token = text == null ? "all" : Subjects.escape(text);
+        return token.substring(0, Math.min(token.length(), MAX_NAME_PART));
+    }
+}
