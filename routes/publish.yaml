@@ -1,0 +1,34 @@
+# How an event gets into the log. A step that you add may block: Wadi then runs the route on worker threads.
+- route:
+    id: publish-rest
+    streamCache: false
+    from:
+      uri: platform-http:/api/eventing/event
+      parameters:
+        httpMethodRestrict: POST
+      steps:
+        - process:
+            ref: authenticate # token -> caller, before the body is read
+        - to: direct:publish
+
+# The impersonated endpoint joins here.
+- route:
+    id: publish
+    streamCache: false
+    from:
+      uri: direct:publish
+      steps:
+        - process:
+            ref: decode # structured, batch, binary or short form -> events
+        - split: # every event of a batch passes before any is stored
+            simple: ${body}
+            stopOnException: true
+            steps:
+              - process:
+                  ref: enrich # stamps the caller's tenant, user, project and identity
+              # Steps for each event go here: CamelCloudEvent* headers are its attributes, the body is its data.
+              - process:
+                  ref: subject # builds the subject and the identity for deduplication
+        - to: eventlog:store
+        - process:
+            ref: answer

@@ -1,0 +1,71 @@
+package dev.wadi;
+
+import dev.wadi.auth.Authenticator;
+import dev.wadi.auth.JwtVerifier;
+import dev.wadi.log.EventLog;
+import dev.wadi.log.jetstream.JetStreamLog;
+import dev.wadi.log.jetstream.NatsAddress;
+import dev.wadi.log.memory.MemoryLog;
+import dev.wadi.settings.BadSetting;
+import dev.wadi.settings.Key;
+import dev.wadi.settings.Settings;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Optional;
+
+/** What the gateway stands on, as the settings choose it. */
+public record Backends(Settings settings, Vertx vertx) {
+    public EventLog log() throws IOException, InterruptedException {
+        if (settings.get(Key.LOG).equals("memory")) {
+            return new MemoryLog(Long.MAX_VALUE, settings.get(Key.MEMORY_SIZE));
+        }
+        String environment = settings.get(Key.ENVIRONMENT);
+        return JetStreamLog.open(new JetStreamLog.Config(
+                natsAddress(),
+                environment,
+                settings.get(Key.NATS_STREAM).orElse("SITE_EVENTS_" + environment),
+                settings.get(Key.NATS_REPLICAS).orElse(0),
+                "wadi-" + settings.node()));
+    }
+
+    public NatsAddress natsAddress() {
+        return new NatsAddress(
+                settings.get(Key.NATS_URL).stream().map(URI::toString).toList(),
+                settings.file(Key.NATS_CREDENTIALS).orElse(null),
+                settings.get(Key.NATS_USER).orElse(null),
+                settings.get(Key.NATS_PASSWORD).orElse(null),
+                settings.get(Key.NATS_TOKEN).orElse(null),
+                new Tls(settings).client(vertx, Key.NATS_TLS_CA, Key.NATS_TLS_CERT, Key.NATS_TLS_KEY));
+    }
+
+    Authenticator authenticator() throws IOException {
+        Optional<URI> keys = settings.get(Key.JWKS_URL);
+        if (keys.isEmpty() && settings.get(Key.AUTH_SECRET).isEmpty()) {
+            throw new BadSetting(
+                    Key.AUTH_SECRET,
+                    "is not set, so no token could be checked. Set it to 32 random bytes or more, or set "
+                            + Key.JWKS_URL + "; 'bin/wadi dev' makes a key by itself");
+        }
+        return new Authenticator(settings.get(Key.AUTH_SECRET), keys.isEmpty() ? null : jwtVerifier(keys.get()));
+    }
+
+    private JwtVerifier jwtVerifier(URI keys) throws IOException {
+        return new JwtVerifier(
+                keys.toURL(),
+                neededForJwts(Key.JWT_ISSUER),
+                neededForJwts(Key.JWT_AUDIENCE),
+                new JwtVerifier.Claims(
+                        settings.get(Key.CLAIM_TENANT),
+                        settings.get(Key.CLAIM_USER),
+                        settings.get(Key.CLAIM_PROJECT),
+                        settings.get(Key.CLAIM_IDENTITY),
+                        settings.get(Key.CLAIM_SCOPE),
+                        settings.get(Key.CLAIM_TYPES),
+                        settings.get(Key.CLAIM_RESOURCES)));
+    }
+
+    private String neededForJwts(Key<Optional<String>> key) {
+        return settings.get(key).orElseThrow(() -> new BadSetting(key, "is needed with " + Key.JWKS_URL));
+    }
+}

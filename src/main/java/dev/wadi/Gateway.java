@@ -1,0 +1,115 @@
+package dev.wadi;
+
+import dev.wadi.admin.InternalRoutes;
+import dev.wadi.admin.Metrics;
+import dev.wadi.admin.Readiness;
+import dev.wadi.camel.EventLogComponent;
+import dev.wadi.camel.PublishSteps;
+import dev.wadi.camel.RouteFiles;
+import dev.wadi.camel.SubscribersComponent;
+import dev.wadi.camel.http.InlineRoutes;
+import dev.wadi.event.EventParser;
+import dev.wadi.log.EventLog;
+import dev.wadi.log.EventWriter;
+import dev.wadi.log.Subjects;
+import dev.wadi.settings.Key;
+import dev.wadi.settings.Settings;
+import dev.wadi.subscribe.Hub;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.TimeUnit;
+import org.apache.camel.CamelContext;
+import org.apache.camel.health.HealthCheckRegistry;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One running node. Its parts start in the order of their needs and stop in the reverse. */
+public final class Gateway implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
+
+    private final Deque<AutoCloseable> started = new ArrayDeque<>();
+    private final Metrics metrics = new Metrics();
+    private final Settings settings;
+    private final EventLog log;
+    private final Hub hub;
+    private final Ports ports;
+    private final CamelApplication camel;
+
+    /** Returns once both ports answer. If anything fails, what had started is stopped again. */
+    public Gateway(Settings settings) throws IOException, InterruptedException {
+        this.settings = settings;
+        try {
+            int loops = Runtime.getRuntime().availableProcessors();
+            Vertx vertx = Vertx.vertx(new VertxOptions()
+                    .setEventLoopPoolSize(loops)
+                    .setFileSystemOptions(new FileSystemOptions()
+                            .setClassPathResolvingEnabled(false)
+                            .setFileCachingEnabled(false)));
+            started.push(() ->
+                    vertx.close().toCompletionStage().toCompletableFuture().get(5, TimeUnit.SECONDS));
+            Backends backends = new Backends(settings, vertx);
+            var authenticator = own(backends.authenticator());
+            log = own(backends.log());
+            hub = own(new HubThreads(log.reader(), settings)).hub();
+            ports = new Ports(settings, vertx, authenticator, hub, metrics);
+            camel = own(new CamelApplication(settings, this::setUp));
+            camel.start();
+            own(ports).listen(loops);
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            close();
+            throw e;
+        }
+        LOG.info("Node {} is ready on port {} (internal: {})", settings.node(), port(), internalPort());
+    }
+
+    private void setUp(CamelContext context, InlineRoutes inlineRoutes) throws Exception {
+        String environment = settings.get(Key.ENVIRONMENT);
+        EventParser parser = new EventParser(settings.get(Key.JSON_DEPTH), settings.get(Key.BATCH_EVENTS));
+        EventWriter writer = metrics.watch(log.writer());
+        metrics.watch(log.reader());
+        metrics.watch(context);
+        HealthCheckRegistry.get(context).register(new Readiness(log.name(), log::health));
+
+        ports.addTo(context, inlineRoutes);
+        context.addComponent(
+                "eventlog", new EventLogComponent(writer, log.reader(), parser, environment, settings.node()));
+        context.addComponent("subscribers", new SubscribersComponent(hub, parser));
+        new PublishSteps(parser, new Subjects(environment)).bind(context.getRegistry());
+
+        new RouteFiles(settings.path(Key.ROUTES_DIR)).load(context);
+        context.addRoutes(new InternalRoutes(metrics));
+    }
+
+    public int port() {
+        return ports.publicPort();
+    }
+
+    public int internalPort() {
+        return ports.internalPort();
+    }
+
+    public CamelContext camel() {
+        return camel.context();
+    }
+
+    private <T extends AutoCloseable> T own(T part) {
+        started.push(part);
+        return part;
+    }
+
+    /** Finishes the publishes in flight, tells subscribers to reconnect, and stops. */
+    @Override
+    public synchronized void close() {
+        while (!started.isEmpty()) {
+            try {
+                started.pop().close();
+            } catch (Exception e) {
+                LOG.warn("A part did not stop cleanly: {}", e.toString());
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.wadi;
+
+import dev.wadi.admin.InternalRoutes;
+import dev.wadi.admin.Metrics;
+import dev.wadi.admin.Readiness;
+import dev.wadi.auth.Authenticator;
+import dev.wadi.camel.http.HttpEngine;
+import dev.wadi.camel.http.InlineRoutes;
+import dev.wadi.log.EventLog;
+import dev.wadi.settings.Key;
+import dev.wadi.settings.Settings;
+import dev.wadi.subscribe.Hub;
+import dev.wadi.web.EventsEndpoint;
+import dev.wadi.web.FilterParser;
+import dev.wadi.web.Gate;
+import dev.wadi.web.Listener;
+import dev.wadi.web.Origins;
+import dev.wadi.web.Problems;
+import dev.wadi.web.Sessions;
+import dev.wadi.web.rest.PageProtocol;
+import dev.wadi.web.websocket.WebSocketProtocol;
+import io.vertx.core.Vertx;
+import io.vertx.ext.web.Router;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
+import org.apache.camel.CamelContext;
+import org.apache.camel.component.platform.http.PlatformHttpComponent;
+import org.apache.camel.health.HealthCheckRegistry;
+
+/** The public and the internal port, and what answers on each. */
+final class Ports implements AutoCloseable {
+    /** Long enough for a publish to use all its retries. */
+    private static final Duration DRAIN_LIMIT = Duration.ofSeconds(25);
+
+    private final Problems problems = new Problems();
+    private final List<HttpEngine> engines = new ArrayList<>();
+    private final Settings settings;
+    private final Vertx vertx;
+    private final Gate gate;
+    private final Sessions sessions;
+    private final Router publicRouter;
+    private final Router internalRouter;
+    private int publicPort;
+    private int internalPort;
+    private volatile boolean open;
+
+    Ports(Settings settings, Vertx vertx, Authenticator authenticator, Hub hub, Metrics metrics) {
+        this.settings = settings;
+        this.vertx = vertx;
+        this.gate = new Gate(authenticator, settings.get(Key.AUTH_HEADER));
+        this.sessions = new Sessions(hub);
+        this.publicRouter = problems.install(Router.router(vertx));
+        this.internalRouter = problems.install(Router.router(vertx));
+        metrics.watch(hub.stats(), sessions);
+        metrics.watch(problems);
+
+        FilterParser filters = new FilterParser(settings.get(Key.FILTER_SIZE), ForkJoinPool.commonPool());
+        publicRouter.route().handler(new Origins(settings.get(Key.HTTP_ORIGINS), problems));
+        publicRouter
+                .get(EventsEndpoint.PATH)
+                .handler(new EventsEndpoint(
+                        gate,
+                        filters,
+                        sessions,
+                        problems,
+                        List.of(new WebSocketProtocol(sessions, gate), new PageProtocol(sessions, problems))));
+    }
+
+    void addTo(CamelContext camel, InlineRoutes inlineRoutes) {
+        camel.addComponent("platform-http", component(camel, publicRouter, inlineRoutes));
+        camel.addComponent(InternalRoutes.SCHEME, component(camel, internalRouter, inlineRoutes));
+        HealthCheckRegistry.get(camel)
+                .register(new Readiness(
+                        "public-port", () -> new EventLog.Health(open, open ? "Open" : "Not taking requests")));
+    }
+
+    private PlatformHttpComponent component(CamelContext camel, Router router, InlineRoutes inlineRoutes) {
+        HttpEngine engine = new HttpEngine(router, gate, problems, inlineRoutes, settings.get(Key.REQUEST_SIZE));
+        engine.setCamelContext(camel);
+        engines.add(engine);
+        PlatformHttpComponent component = new PlatformHttpComponent(camel);
+        component.setEngine(engine);
+        return component;
+    }
+
+    void listen(int loops) throws IOException, InterruptedException {
+        var tls = new Tls(settings).identity(Key.HTTP_TLS_CERT, Key.HTTP_TLS_KEY);
+        internalPort = new Listener(settings.get(Key.INTERNAL_HOST), settings.get(Key.INTERNAL_PORT), null, 1)
+                .listen(vertx, internalRouter, problems);
+        publicPort = new Listener(settings.get(Key.HTTP_HOST), settings.get(Key.HTTP_PORT), tls, loops)
+                .listen(vertx, publicRouter, problems);
+        open = true;
+    }
+
+    int publicPort() {
+        return publicPort;
+    }
+
+    int internalPort() {
+        return internalPort;
+    }
+
+    /** Refuses new work and waits for what is in flight. Health goes on answering meanwhile. */
+    @Override
+    public void close() {
+        open = false;
+        engines.get(0).refuseRequests();
+        sessions.stop();
+        long deadline = System.nanoTime() + DRAIN_LIMIT.toNanos();
+        try {
+            while (isBusy() && deadline - System.nanoTime() > 0) {
+                TimeUnit.MILLISECONDS.sleep(10);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private boolean isBusy() {
+        return sessions.size() > 0 || engines.stream().anyMatch(engine -> engine.requestsInFlight() > 0);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.wadi.admin;
+
+import dev.wadi.event.Rejection;
+import dev.wadi.log.EventReader;
+import dev.wadi.log.EventWriter;
+import dev.wadi.subscribe.DeliveryStats;
+import dev.wadi.web.Problems;
+import dev.wadi.web.Sessions;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.NamedNode;
+import org.apache.camel.component.micrometer.MicrometerConstants;
+import org.apache.camel.component.micrometer.routepolicy.MicrometerRoutePolicyFactory;
+import org.apache.camel.spi.RoutePolicy;
+import org.jspecify.annotations.Nullable;
+
+/** A node's meters, each registered once. No label holds a tenant, so their number is bounded. */
+public final class Metrics {
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+
+    public Metrics() {
+        Stream.of(
+                        new JvmMemoryMetrics(),
+                        new JvmThreadMetrics(),
+                        new FileDescriptorMetrics(),
+                        new ProcessorMetrics(),
+                        new UptimeMetrics())
+                .forEach(binder -> binder.bindTo(registry));
+    }
+
+    public MeterRegistry registry() {
+        return registry;
+    }
+
+    String scrape() {
+        return registry.scrape();
+    }
+
+    /** Camel's own meters, for all routes but the flows that every event takes, which have cheaper ones here. */
+    public void watch(CamelContext camel) {
+        camel.getRegistry().bind(MicrometerConstants.METRICS_REGISTRY_NAME, registry);
+        MicrometerRoutePolicyFactory policies = new MicrometerRoutePolicyFactory() {
+            @Override
+            public @Nullable RoutePolicy createRoutePolicy(CamelContext context, String routeId, NamedNode route) {
+                return routeId.matches("publish(-rest|-impersonated)?|deliver|transient")
+                        ? null
+                        : super.createRoutePolicy(context, routeId, route);
+            }
+        };
+        policies.setMeterRegistry(registry);
+        policies.setCamelContext(camel);
+        camel.addRoutePolicyFactory(policies);
+    }
+
+    public EventWriter watch(EventWriter writer) {
+        Counter stored = published("stored");
+        Counter duplicate = published("duplicate");
+        Counter failed = published("failed");
+        Timer latency = Timer.builder("wadi.append")
+                .description("Time until the log has acknowledged a request's events")
+                .serviceLevelObjectives(LongStream.of(1, 2, 5, 10, 25, 100, 500, 2500, 10_000)
+                        .mapToObj(Duration::ofMillis)
+                        .toArray(Duration[]::new))
+                .register(registry);
+        return events -> {
+            long start = System.nanoTime();
+            return writer.append(events).whenComplete((receipts, failure) -> {
+                if (failure != null) {
+                    failed.increment(events.size());
+                } else if (!receipts.isEmpty()) {
+                    receipts.forEach(receipt -> (receipt.duplicate() ? duplicate : stored).increment());
+                    latency.record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
+                }
+            });
+        };
+    }
+
+    public void watch(EventReader reader) {
+        FunctionCounter.builder("wadi.unreadable", reader, EventReader::unreadable)
+                .description("Messages in the log that were skipped because they are not events")
+                .register(registry);
+    }
+
+    public void watch(DeliveryStats stats, Sessions sessions) {
+        gauge("wadi.connections", "Open subscriber connections", sessions::size);
+        gauge("wadi.subscriptions", "Open subscriptions", stats.subscriptions::sum);
+        gauge("wadi.feed.lag", "Offsets that this node's feed is behind the log", stats::lag);
+        count("wadi.delivered", "Events sent, once for each subscription", stats.delivered);
+        count("wadi.fell.behind", "Times that a slow subscription went back to history", stats.fellBehind);
+        count("wadi.gaps", "Gap notices sent", stats.gaps);
+        count("wadi.resets", "Reset notices sent", stats.resets);
+        count("wadi.history.pages", "Pages that subscriptions read from the log", stats.pages);
+        count(
+                "wadi.feed.filled",
+                "Events read from the log because the deliver route did not hand them over",
+                stats.filled);
+        count("wadi.transient.dropped", "Transient events that a slow subscriber did not get", stats.transientDropped);
+    }
+
+    public void watch(Problems problems) {
+        for (Rejection.Reason reason : Rejection.Reason.values()) {
+            count(
+                    "wadi.refused",
+                    "Requests answered with a problem",
+                    problems.count(reason),
+                    "status",
+                    "" + reason.status());
+        }
+    }
+
+    private Counter published(String outcome) {
+        return Counter.builder("wadi.published")
+                .description("Events given to the log")
+                .tag("outcome", outcome)
+                .register(registry);
+    }
+
+    private void gauge(String name, String description, Supplier<Number> value) {
+        Gauge.builder(name, value).description(description).register(registry);
+    }
+
+    private void count(String name, String description, LongAdder value, String... tags) {
+        FunctionCounter.builder(name, value, LongAdder::sum)
+                .description(description)
+                .tags(tags)
+                .register(registry);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.wadi.admin;
+
+import dev.wadi.log.EventLog;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.camel.health.HealthCheckResultBuilder;
+import org.apache.camel.impl.health.AbstractHealthCheck;
+
+/** A Camel health check that bears on readiness alone: a restart would not mend what it finds. */
+public final class Readiness extends AbstractHealthCheck {
+    private final Supplier<EventLog.Health> probe;
+
+    public Readiness(String id, Supplier<EventLog.Health> probe) {
+        super("wadi", id);
+        this.probe = probe;
+    }
+
+    @Override
+    public boolean isLiveness() {
+        return false;
+    }
+
+    @Override
+    protected void doCall(HealthCheckResultBuilder result, Map<String, Object> options) {
+        EventLog.Health health = probe.get();
+        result.message(health.message()).state(health.ready() ? State.UP : State.DOWN);
+    }
+}

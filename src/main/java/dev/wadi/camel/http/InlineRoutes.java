@@ -1,0 +1,100 @@
+package dev.wadi.camel.http;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.ErrorHandlerFactory;
+import org.apache.camel.Route;
+import org.apache.camel.StatefulService;
+import org.apache.camel.builder.DefaultErrorHandlerBuilder;
+import org.apache.camel.component.direct.DirectEndpoint;
+import org.apache.camel.model.ProcessDefinition;
+import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.SplitDefinition;
+import org.apache.camel.model.ToDefinition;
+import org.apache.camel.spi.CamelEvent;
+import org.apache.camel.support.SimpleEventNotifierSupport;
+
+/**
+ * Decides which routes run on the event loop that read the request: those made only of steps known not to block. Any
+ * other step, error handler or policy, in the route or in one that it calls, moves the whole route to worker threads.
+ */
+public final class InlineRoutes extends SimpleEventNotifierSupport {
+    private static final int MAX_CALL_DEPTH = 8;
+
+    private final CamelContext camel;
+    private volatile Map<String, Boolean> verdicts = new ConcurrentHashMap<>();
+
+    public InlineRoutes(CamelContext camel) {
+        this.camel = camel;
+        setIgnoreExchangeEvents(true);
+        setIgnoreRouteEvents(false);
+    }
+
+    @Override
+    public void notify(CamelEvent event) {
+        if (event instanceof CamelEvent.RouteEvent) {
+            verdicts = new ConcurrentHashMap<>();
+        }
+    }
+
+    public boolean isInline(Route route) {
+        Map<String, Boolean> known = verdicts;
+        Boolean verdict = known.get(route.getRouteId());
+        if (verdict == null) {
+            verdict = isInline(route, 0);
+            known.put(route.getRouteId(), verdict);
+        }
+        return verdict;
+    }
+
+    private boolean isInline(Route route, int depth) {
+        return depth < MAX_CALL_DEPTH
+                && route.getRoute() instanceof RouteDefinition definition
+                && route.getConsumer() instanceof StatefulService consumer
+                && consumer.isStarted()
+                && isPlain(route.getErrorHandlerFactory())
+                && route.getRoutePolicyList().isEmpty()
+                && (route.getDelayer() == null || route.getDelayer() == 0)
+                && definition.getInputType() == null
+                && definition.getOutputType() == null
+                && areInline(definition.getOutputs(), depth);
+    }
+
+    /** Any other error handler may sleep between redeliveries, or call out. */
+    private static boolean isPlain(ErrorHandlerFactory factory) {
+        return factory.getClass() == DefaultErrorHandlerBuilder.class
+                && !((DefaultErrorHandlerBuilder) factory).hasRedeliveryPolicy();
+    }
+
+    private boolean areInline(List<ProcessorDefinition<?>> steps, int depth) {
+        return steps.stream().allMatch(step -> isInline(step, depth));
+    }
+
+    private boolean isInline(ProcessorDefinition<?> step, int depth) {
+        if (step instanceof ProcessDefinition process) {
+            return process.getRef() != null
+                    && camel.getRegistry().lookupByName(process.getRef()) instanceof NonBlocking;
+        }
+        if (step instanceof ToDefinition to) {
+            Endpoint endpoint = camel.hasEndpoint(to.getEndpointUri());
+            return endpoint instanceof NonBlocking
+                    || (endpoint instanceof DirectEndpoint direct
+                            && !direct.isSynchronous()
+                            && camel.getRoutes().stream()
+                                    .anyMatch(called ->
+                                            direct.equals(called.getEndpoint()) && isInline(called, depth + 1)));
+        }
+        return step instanceof SplitDefinition split
+                && "${body}".equals(split.getExpression().getExpression())
+                && split.getAggregationStrategy() == null
+                && split.getOnPrepare() == null
+                && split.getParallelProcessing() == null
+                && split.getExecutorService() == null
+                && split.getSynchronous() == null
+                && areInline(split.getOutputs(), depth);
+    }
+}

@@ -1,0 +1,5 @@
+/** Wadi's Camel endpoints and route steps. */
+@NullMarked
+package dev.wadi.camel;
+
+import org.jspecify.annotations.NullMarked;

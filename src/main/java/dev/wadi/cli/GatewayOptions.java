@@ -1,0 +1,90 @@
+package dev.wadi.cli;
+
+import dev.wadi.auth.Caller;
+import dev.wadi.auth.SasToken;
+import dev.wadi.auth.Scope;
+import dev.wadi.event.Json;
+import dev.wadi.event.Patterns;
+import dev.wadi.settings.Key;
+import dev.wadi.settings.Settings;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How a command reaches a gateway. */
+final class GatewayOptions {
+    @Option(
+            names = "--url",
+            defaultValue = "${env:WADI_URL}",
+            description = "The gateway. Default: WADI_URL, else this one's.")
+    @Nullable
+    String url;
+
+    @Option(
+            names = "--token",
+            defaultValue = "${env:WADI_TOKEN}",
+            description = "Default: WADI_TOKEN, else one signed for --tenant.")
+    @Nullable
+    String token;
+
+    @Option(names = "--tenant", description = "Signs its own tokens for this tenant with the local key. Default: demo.")
+    @Nullable
+    String tenant;
+
+    static String url(Settings settings, int port) {
+        return (settings.get(Key.HTTP_TLS_CERT).isPresent() ? "https://localhost:" : "http://127.0.0.1:") + port;
+    }
+
+    URI uri(String pathAndQuery) {
+        String base = url != null ? url : url(Main.settings(), Main.settings().get(Key.HTTP_PORT));
+        if (!base.matches("(?i)https?://.+")) {
+            throw new IllegalArgumentException("--url must start with http:// or https://.");
+        }
+        return URI.create(base.replaceFirst("/+$", "") + pathAndQuery);
+    }
+
+    boolean signsOwnTokens() {
+        return token == null || tenant != null;
+    }
+
+    String authorization() throws IOException {
+        if (token != null && tenant == null) {
+            return "Bearer " + token.strip();
+        }
+        return "Bearer " + sign(tenant == null ? "demo" : tenant, DevKey.find(Main.settings()));
+    }
+
+    /** A token to publish and subscribe with, good for a day. */
+    static String sign(String tenant, String key) {
+        Instant expiry = Instant.now().plus(Duration.ofDays(1));
+        return SasToken.sign(
+                new Caller(tenant, null, null, null, expiry, Scope.DEFAULT, Patterns.ANY, Patterns.ANY), key);
+    }
+
+    static HttpClient client() {
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(Duration.ofSeconds(5))
+                .build();
+    }
+
+    IOException unreachable(Throwable cause) {
+        String why = cause.getMessage() == null ? "" : " (" + cause.getMessage() + ")";
+        return new IOException("Cannot reach " + uri("") + why + ". Is the gateway running?", cause);
+    }
+
+    /** What a problem answer says. */
+    static IOException refusal(int status, @Nullable Object body) {
+        String detail;
+        try {
+            detail = Json.MAPPER.readTree(String.valueOf(body)).path("detail").asText();
+        } catch (IOException notAProblem) {
+            detail = "";
+        }
+        return new IOException("The gateway answered " + status + ". " + detail);
+    }
+}

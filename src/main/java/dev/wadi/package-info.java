@@ -1,0 +1,5 @@
+/** Wires the gateway together. */
+@NullMarked
+package dev.wadi;
+
+import org.jspecify.annotations.NullMarked;

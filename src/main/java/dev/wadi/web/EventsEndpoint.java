@@ -1,0 +1,68 @@
+package dev.wadi.web;
+
+import dev.wadi.auth.Caller;
+import dev.wadi.subscribe.Request;
+import dev.wadi.subscribe.Shard;
+import io.netty.channel.EventLoop;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** {@code GET /api/eventing/events}: checks the caller and the query, then hands over to a wire protocol. */
+public final class EventsEndpoint implements Handler<RoutingContext> {
+    public static final String PATH = "/api/eventing/events";
+
+    /** One way to get events at this path. */
+    public interface Protocol {
+        boolean accepts(HttpServerRequest http);
+
+        /** Runs on the request's event loop. A rejection thrown before the answer has begun becomes the answer. */
+        void open(HttpServerRequest http, Caller caller, Request request);
+    }
+
+    private final Gate gate;
+    private final FilterParser filters;
+    private final Sessions sessions;
+    private final Problems problems;
+    private final List<Protocol> protocols;
+
+    /** The first protocol that accepts a request gets it; the last must accept any. */
+    public EventsEndpoint(
+            Gate gate, FilterParser filters, Sessions sessions, Problems problems, List<Protocol> protocols) {
+        this.gate = gate;
+        this.filters = filters;
+        this.sessions = sessions;
+        this.problems = problems;
+        this.protocols = protocols;
+    }
+
+    @Override
+    public void handle(RoutingContext context) {
+        HttpServerRequest http = context.request().pause();
+        EventLoop loop = Requests.loop(http);
+        Consumer<Throwable> refuse = failure -> problems.send(http.resume().response(), failure);
+        Requests.then(
+                loop,
+                gate.authenticate(gate.token(http)),
+                caller -> Requests.then(
+                        loop,
+                        new EventsQuery(Requests.parameters(http)).request(filters),
+                        request -> open(http, caller, request),
+                        refuse),
+                refuse);
+    }
+
+    private void open(HttpServerRequest http, Caller caller, Request request) {
+        Shard.check(caller, request);
+        sessions.requireOpen();
+        if (!http.response().closed()) {
+            protocols.stream()
+                    .filter(p -> p.accepts(http))
+                    .findFirst()
+                    .orElseThrow()
+                    .open(http, caller, request);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.wadi.web.rest;
+
+import dev.wadi.auth.Caller;
+import dev.wadi.event.MediaType;
+import dev.wadi.event.Rejection;
+import dev.wadi.event.Text;
+import dev.wadi.subscribe.Batch;
+import dev.wadi.subscribe.Notice;
+import dev.wadi.subscribe.Rendered;
+import dev.wadi.subscribe.Request;
+import dev.wadi.subscribe.Sink;
+import dev.wadi.web.EventsEndpoint;
+import dev.wadi.web.Gate;
+import dev.wadi.web.Problems;
+import dev.wadi.web.Requests;
+import dev.wadi.web.Session;
+import dev.wadi.web.Sessions;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Collects one page. Gaps and resets stand in it among the events; the other notices only move its position. */
+final class PageSink implements Sink {
+    private static final int MAX_PAGE_BYTES = 2 << 20;
+
+    /** A search that takes longer answers with what it has, and a link to go on from there. */
+    private static final int DEADLINE_SECONDS = 10;
+
+    private static final Set<String> NOT_CARRIED_ON = Set.of("from", "after", "epoch", Gate.TOKEN_PARAMETER);
+
+    private final Buffer page = Buffer.buffer(4096);
+    private final HttpServerRequest http;
+    private final int limit;
+    private final Problems problems;
+    private @Nullable Session session;
+    private @Nullable Future<?> deadline;
+    private int events;
+    private String epoch = "";
+    private long offset;
+    private boolean progressed;
+
+    PageSink(HttpServerRequest http, int limit, Problems problems) {
+        this.http = http;
+        this.limit = limit;
+        this.problems = problems;
+    }
+
+    void fill(Sessions sessions, Caller caller, Request replay) {
+        session = sessions.open(Requests.loop(http), caller, ending -> cutShort());
+        deadline = Requests.loop(http).schedule(this::cutShort, DEADLINE_SECONDS, TimeUnit.SECONDS);
+        http.response().closeHandler(ignored -> stop());
+        session.subscribe("", replay, this);
+    }
+
+    @Override
+    public void events(Batch batch) {
+        for (Rendered event : batch.events()) {
+            if (events == limit || (events > 0 && page.length() + event.json().length > MAX_PAGE_BYTES)) {
+                answer(true);
+                return;
+            }
+            add(event.json());
+            events++;
+            moveTo(event.epoch(), event.offset());
+        }
+        if (events == limit) {
+            // The replay says within this turn of the loop whether these were its last events.
+            Requests.loop(http).execute(() -> Requests.loop(http).execute(() -> answer(true)));
+        }
+    }
+
+    @Override
+    public void notice(Notice notice) {
+        moveTo(notice.epoch(), notice.offset());
+        switch (notice.kind()) {
+            case GAP, RESET -> add(notice.toJson(null));
+            case END -> answer(false);
+            default -> {}
+        }
+    }
+
+    @Override
+    public long backlog() {
+        return 0;
+    }
+
+    @Override
+    public void stalled() {
+        cutShort();
+    }
+
+    private void add(byte[] json) {
+        page.appendByte((byte) (page.length() == 0 ? '[' : ',')).appendBytes(json);
+    }
+
+    private void moveTo(String newEpoch, long newOffset) {
+        progressed |= !epoch.isEmpty() && newOffset != offset;
+        epoch = newEpoch;
+        offset = newOffset;
+    }
+
+    private void cutShort() {
+        if (progressed) {
+            answer(true);
+        } else {
+            stop();
+            problems.send(
+                    http.response(),
+                    new Rejection(Rejection.Reason.UNAVAILABLE, "History cannot be read now. Try again."));
+        }
+    }
+
+    private void answer(boolean more) {
+        stop();
+        HttpServerResponse response = http.response();
+        if (response.ended() || response.closed()) {
+            return;
+        }
+        String resume = "after=" + offset + "&epoch=" + Text.percentEncode(epoch);
+        if (more) {
+            response.putHeader(
+                    "Link", "<" + EventsEndpoint.PATH + "?" + carriedParameters() + resume + ">; rel=\"next\"");
+        }
+        response.putHeader("Wadi-Resume", resume)
+                .putHeader("Content-Type", MediaType.BATCH)
+                .putHeader("Cache-Control", "no-store")
+                .end(page.appendString(page.length() == 0 ? "[]" : "]"));
+    }
+
+    private String carriedParameters() {
+        StringBuilder query = new StringBuilder();
+        Requests.parameters(http).forEach((name, value) -> {
+            if (!NOT_CARRIED_ON.contains(name.toLowerCase(Locale.ROOT))) {
+                query.append(Text.percentEncode(name))
+                        .append('=')
+                        .append(Text.percentEncode(value))
+                        .append('&');
+            }
+        });
+        return query.toString();
+    }
+
+    private void stop() {
+        if (session != null && deadline != null) {
+            session.close();
+            deadline.cancel(false);
+        }
+    }
+}

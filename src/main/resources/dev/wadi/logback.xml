@@ -1,0 +1,17 @@
+<configuration>
+  <statusListener class="ch.qos.logback.core.status.NopStatusListener"/>
+  <turboFilter class="dev.wadi.admin.QuietRejections"/>
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <!-- Control characters are replaced and stack traces indented, so that no caller's text can forge a line. -->
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0}: %replace(%msg){'\p{Cntrl}', ' '}%n%replace(%ex){'(?m)^(?=.)', '    '}%nopex</pattern>
+    </encoder>
+  </appender>
+  <logger name="dev.wadi" level="${WADI_LOG_LEVEL:-INFO}"/>
+  <logger name="org.apache.camel.main" level="WARN"/>
+  <logger name="org.apache.camel.impl" level="WARN"/>
+  <root level="INFO">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>
