@@ -22,7 +22,6 @@
             ref: decode # structured, batch, binary or short form -> events
         - split: # every event of a batch passes before any is stored
             simple: ${body}
-            stopOnException: true
             steps:
               - process:
                   ref: enrich # stamps the caller's tenant, user, project and identity

@@ -1,7 +1,7 @@
 <configuration>
   <statusListener class="ch.qos.logback.core.status.NopStatusListener"/>
-  <turboFilter class="dev.wadi.admin.QuietRejections"/>
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <filter class="dev.wadi.admin.QuietRejections"/>
     <target>System.err</target>
     <encoder>
       <!-- Control characters are replaced and stack traces indented, so that no caller's text can forge a line. -->

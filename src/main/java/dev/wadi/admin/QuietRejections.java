@@ -1,21 +1,18 @@
 package dev.wadi.admin;
 
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
-import ch.qos.logback.classic.turbo.TurboFilter;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxy;
+import ch.qos.logback.core.filter.Filter;
 import ch.qos.logback.core.spi.FilterReply;
 import dev.wadi.event.Rejection;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Marker;
 
 /** Camel logs every failed exchange as an error. A rejection is its consumer's to report, or anyone could flood the log. */
-public final class QuietRejections extends TurboFilter {
+public final class QuietRejections extends Filter<ILoggingEvent> {
     @Override
-    public FilterReply decide(
-            Marker marker, Logger logger, Level level, String format, Object[] arguments, @Nullable Throwable failure) {
-        boolean quiet = failure != null
-                && logger.getName().startsWith("org.apache.camel.processor.errorhandler")
-                && Rejection.in(failure) != null;
+    public FilterReply decide(ILoggingEvent event) {
+        boolean quiet = event.getLoggerName().startsWith("org.apache.camel.processor.errorhandler")
+                && event.getThrowableProxy() instanceof ThrowableProxy failure
+                && Rejection.in(failure.getThrowable()) != null;
         return quiet ? FilterReply.DENY : FilterReply.NEUTRAL;
     }
 }

@@ -100,7 +100,9 @@ final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer
     private void handle(RoutingContext context, Route route, boolean guarded) {
         HttpServerRequest http = context.request();
         HttpCall call = new HttpCall(http, engine, route);
-        Exchange exchange = getEndpoint().createExchange(ExchangePattern.InOut);
+        // InOut copies the message at the end of every pipeline, and no inline step can tell the two patterns apart.
+        Exchange exchange = getEndpoint()
+                .createExchange(engine.inlineRoutes.isInline(route) ? ExchangePattern.InOnly : ExchangePattern.InOut);
         exchange.setProperty(HttpCall.PROPERTY, call);
         try {
             call.admit();
@@ -165,6 +167,10 @@ final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer
                 throw exchange.getException();
             }
             Message result = exchange.getMessage();
+            if (result.getBody() instanceof Unanswered) {
+                throw new IllegalStateException(
+                        "The route " + exchange.getFromRouteId() + " ended before its step 'answer'");
+            }
             byte[] body = result.getBody() == null ? new byte[0] : result.getMandatoryBody(byte[].class);
             int status = result.getHeader(Exchange.HTTP_RESPONSE_CODE, 200, Integer.class);
             call.onLoop(() -> send(call, http.response(), result, status, body));

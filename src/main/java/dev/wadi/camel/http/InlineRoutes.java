@@ -8,13 +8,14 @@ import org.apache.camel.Endpoint;
 import org.apache.camel.ErrorHandlerFactory;
 import org.apache.camel.Route;
 import org.apache.camel.StatefulService;
-import org.apache.camel.builder.DefaultErrorHandlerBuilder;
 import org.apache.camel.component.direct.DirectEndpoint;
+import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.ProcessDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.model.ToDefinition;
+import org.apache.camel.model.errorhandler.RefErrorHandlerDefinition;
 import org.apache.camel.spi.CamelEvent;
 import org.apache.camel.support.SimpleEventNotifierSupport;
 
@@ -52,11 +53,13 @@ public final class InlineRoutes extends SimpleEventNotifierSupport {
     }
 
     private boolean isInline(Route route, int depth) {
+        // A started route has let go of its own definition.
+        RouteDefinition definition = ((ModelCamelContext) camel).getRouteDefinition(route.getRouteId());
         return depth < MAX_CALL_DEPTH
-                && route.getRoute() instanceof RouteDefinition definition
+                && definition != null
                 && route.getConsumer() instanceof StatefulService consumer
                 && consumer.isStarted()
-                && isPlain(route.getErrorHandlerFactory())
+                && isPlain(definition.getErrorHandlerFactory())
                 && route.getRoutePolicyList().isEmpty()
                 && (route.getDelayer() == null || route.getDelayer() == 0)
                 && definition.getInputType() == null
@@ -66,8 +69,8 @@ public final class InlineRoutes extends SimpleEventNotifierSupport {
 
     /** Any other error handler may sleep between redeliveries, or call out. */
     private static boolean isPlain(ErrorHandlerFactory factory) {
-        return factory.getClass() == DefaultErrorHandlerBuilder.class
-                && !((DefaultErrorHandlerBuilder) factory).hasRedeliveryPolicy();
+        return factory instanceof RefErrorHandlerDefinition handler
+                && RefErrorHandlerDefinition.DEFAULT_ERROR_HANDLER_BUILDER.equals(handler.getRef());
     }
 
     private boolean areInline(List<ProcessorDefinition<?>> steps, int depth) {
