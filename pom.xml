@@ -54,6 +54,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-test-junit5</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.27.7</version><scope>test</scope></dependency>
     <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><version>4.3.0</version><scope>test</scope></dependency>
+    <dependency><groupId>com.microsoft.signalr</groupId><artifactId>signalr</artifactId><version>9.0.3</version><scope>test</scope></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.4.2</version><scope>test</scope></dependency>
   </dependencies>
 

@@ -18,6 +18,8 @@ import dev.wadi.web.Origins;
 import dev.wadi.web.Problems;
 import dev.wadi.web.Sessions;
 import dev.wadi.web.rest.PageProtocol;
+import dev.wadi.web.signalr.Hubs;
+import dev.wadi.web.sse.SseProtocol;
 import dev.wadi.web.websocket.WebSocketProtocol;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
@@ -42,6 +44,7 @@ final class Ports implements AutoCloseable {
     private final Vertx vertx;
     private final Gate gate;
     private final Sessions sessions;
+    private final Hubs hubs;
     private final Router publicRouter;
     private final Router internalRouter;
     private int publicPort;
@@ -67,7 +70,12 @@ final class Ports implements AutoCloseable {
                         filters,
                         sessions,
                         problems,
-                        List.of(new WebSocketProtocol(sessions, gate), new PageProtocol(sessions, problems))));
+                        List.of(
+                                new WebSocketProtocol(sessions, gate),
+                                new SseProtocol(sessions),
+                                new PageProtocol(sessions, problems))));
+        this.hubs = new Hubs(problems, settings.get(Key.POLLING_CONNECTIONS));
+        hubs.install(publicRouter, gate, filters, sessions, settings.get(Key.SUBSCRIPTIONS));
     }
 
     void addTo(CamelContext camel, InlineRoutes inlineRoutes) {
@@ -121,6 +129,8 @@ final class Ports implements AutoCloseable {
     }
 
     private boolean isBusy() {
-        return sessions.size() > 0 || engines.stream().anyMatch(engine -> engine.requestsInFlight() > 0);
+        return sessions.size() > 0
+                || hubs.isBusy()
+                || engines.stream().anyMatch(engine -> engine.requestsInFlight() > 0);
     }
 }

@@ -65,6 +65,9 @@ public final class Key<T> {
     public static final Key<Integer> BATCH_EVENTS = key("limits.batch-events", "1000", integer(1, 100_000));
     public static final Key<Integer> JSON_DEPTH = key("limits.json-depth", "200", integer(2, 10_000));
     public static final Key<Long> FILTER_SIZE = key("limits.filter-size", "4KiB", size(16 << 10));
+    public static final Key<Integer> SUBSCRIPTIONS = key("limits.subscriptions", "100", integer(1, 10_000));
+    public static final Key<Integer> POLLING_CONNECTIONS =
+            key("limits.polling-connections", "5000", integer(1, 1_000_000));
     public static final Key<Duration> STALL = key("limits.stall", "5m", Values::duration);
     public static final Key<Long> TAIL_SIZE = key("tail.size", "16MiB", size(GIB));
 

@@ -17,4 +17,9 @@ public record Ending(int code, String reason, boolean reconnect) {
                 rejection.getMessage(),
                 rejection.reason().retryable());
     }
+
+    /** For protocols that have no place for a code but in the text. */
+    public String text() {
+        return code + ": " + reason;
+    }
 }

@@ -1,6 +1,7 @@
 package dev.wadi.web;
 
 import dev.wadi.auth.Caller;
+import dev.wadi.event.Rejection;
 import dev.wadi.subscribe.Request;
 import dev.wadi.subscribe.Shard;
 import io.netty.channel.EventLoop;
@@ -20,6 +21,11 @@ public final class EventsEndpoint implements Handler<RoutingContext> {
 
         /** Runs on the request's event loop. A rejection thrown before the answer has begun becomes the answer. */
         void open(HttpServerRequest http, Caller caller, Request request);
+
+        /** Tells the client to come back later, and returns true, if an error status would not make it do so. */
+        default boolean postpone(HttpServerRequest http, Ending why) {
+            return false;
+        }
     }
 
     private final Gate gate;
@@ -42,7 +48,7 @@ public final class EventsEndpoint implements Handler<RoutingContext> {
     public void handle(RoutingContext context) {
         HttpServerRequest http = context.request().pause();
         EventLoop loop = Requests.loop(http);
-        Consumer<Throwable> refuse = failure -> problems.send(http.resume().response(), failure);
+        Consumer<Throwable> refuse = failure -> refuse(http.resume(), Problems.explain(failure));
         Requests.then(
                 loop,
                 gate.authenticate(gate.token(http)),
@@ -58,11 +64,20 @@ public final class EventsEndpoint implements Handler<RoutingContext> {
         Shard.check(caller, request);
         sessions.requireOpen();
         if (!http.response().closed()) {
-            protocols.stream()
-                    .filter(p -> p.accepts(http))
-                    .findFirst()
-                    .orElseThrow()
-                    .open(http, caller, request);
+            protocol(http).open(http, caller, request);
         }
+    }
+
+    private void refuse(HttpServerRequest http, Rejection rejection) {
+        boolean unanswered = !http.response().closed() && !http.response().headWritten();
+        if (unanswered && rejection.reason().retryable() && protocol(http).postpone(http, Ending.of(rejection))) {
+            problems.count(rejection.reason()).increment();
+        } else {
+            problems.send(http.response(), rejection);
+        }
+    }
+
+    private Protocol protocol(HttpServerRequest http) {
+        return protocols.stream().filter(p -> p.accepts(http)).findFirst().orElseThrow();
     }
 }

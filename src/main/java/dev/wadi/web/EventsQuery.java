@@ -36,9 +36,7 @@ public record EventsQuery(MultiMap parameters) {
         String start = single("from");
         long byDefault = end == null ? Request.END : Request.BEGINNING;
         long from = start == null ? byDefault : from(start);
-        if (from > to) {
-            throw invalid("to", "'to' lies before 'from'. Swap them.");
-        }
+        requireInOrder(from, to);
         String resume = single("after");
         long after = resume == null ? from : offset("after", resume, "an offset");
         String epoch = single("epoch");
@@ -62,6 +60,12 @@ public record EventsQuery(MultiMap parameters) {
 
     public static long to(String text) {
         return text.strip().equalsIgnoreCase("now") ? Request.NOW : offset("to", text, "now or an offset");
+    }
+
+    public static void requireInOrder(long from, long to) {
+        if (from > to) {
+            throw invalid("to", "'to' lies before 'from'. Swap them.");
+        }
     }
 
     public static long offset(String name, String text, String expected) {

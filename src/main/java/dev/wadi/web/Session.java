@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** One client's connection, whatever its protocol: who it is, until when, and what it subscribes to. For its loop only. */
 public final class Session {
     private static final Duration LONGEST_TIMER = Duration.ofDays(365);
+    private static final int MAX_QUEUED_ANSWER_BYTES = 1 << 20;
+    private static final int ANSWER_OVERHEAD_BYTES = 256;
 
     private record Open(Request request, Subscription subscription) {}
 
@@ -29,6 +31,7 @@ public final class Session {
     private final Consumer<Session> forget;
     private Caller caller;
     private @Nullable Future<?> expiry;
+    private long queuedAnswerBytes;
     private boolean closed;
 
     Session(EventLoop loop, Shard shard, Caller caller, Consumer<Ending> hangUp, Consumer<Session> forget) {
@@ -42,6 +45,21 @@ public final class Session {
 
     public Caller caller() {
         return caller;
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** Whether subscribing under this id would stay within a number of subscriptions. */
+    public boolean hasRoomFor(String id, int limit) {
+        return subscriptions.size() < limit || subscriptions.containsKey(id);
+    }
+
+    /** Counts an answer that must wait behind a backlog. False once the client has asked for too many without reading. */
+    public boolean mayQueueAnswer(int bytes) {
+        queuedAnswerBytes += bytes + ANSWER_OVERHEAD_BYTES;
+        return queuedAnswerBytes <= MAX_QUEUED_ANSWER_BYTES;
     }
 
     /** Replaces a subscription with the same id. Throws a {@link Rejection} if the token does not allow the request. */
@@ -62,6 +80,7 @@ public final class Session {
 
     /** The connection has room again. */
     public void drained() {
+        queuedAnswerBytes = 0;
         subscriptions.values().forEach(open -> open.subscription().resume());
     }
 

@@ -12,7 +12,8 @@ public record Socket(ServerWebSocket webSocket, Wire wire) {
     public static final int MAX_HEADER_BYTES = 10;
 
     private static final int FINAL_TEXT = 0x81;
-    private static final int MAX_REASON_CHARS = 123;
+    private static final int MAX_CONTROL_BYTES = 125;
+    private static final int MAX_REASON_CHARS = MAX_CONTROL_BYTES - 2;
 
     /** The request must be paused. A handshake that is not valid is answered by Vert.x. */
     public static void accept(HttpServerRequest http, Consumer<Socket> opened) {
@@ -43,6 +44,12 @@ public record Socket(ServerWebSocket webSocket, Wire wire) {
     /** Lets the socket's own events drive a session. */
     public void attach(Session session) {
         webSocket.drainHandler(ignored -> session.drained());
+        webSocket.frameHandler(frame -> {
+            // Vert.x has already queued the pong.
+            if (frame.isPing() && wire.backlog() > 0 && !session.mayQueueAnswer(MAX_CONTROL_BYTES)) {
+                wire.cut();
+            }
+        });
         webSocket.closeHandler(ignored -> session.close());
         webSocket.exceptionHandler(failure ->
                 session.end(new Ending(1002, "The client sent a frame that is too large or not valid.", false)));
@@ -51,8 +58,6 @@ public record Socket(ServerWebSocket webSocket, Wire wire) {
     public void close(Ending ending) {
         String reason = ending.reason().replaceAll("[^ -~]", "?");
         webSocket.close((short) ending.code(), reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)));
-        if (ending.code() != Ending.COMPLETE.code()) {
-            wire.cutSoon();
-        }
+        wire.cutSoon(ending);
     }
 }

@@ -7,6 +7,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.MessageToMessageEncoder;
 import io.netty.handler.timeout.IdleStateHandler;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A subscriber's socket below its protocol's encoder, so that bytes framed once can go to many sockets as they are. */
@@ -37,6 +38,10 @@ public final class Wire {
         return PooledByteBufAllocator.DEFAULT.directBuffer(capacity);
     }
 
+    public static int length(List<byte[]> parts) {
+        return parts.stream().mapToInt(part -> part.length).sum();
+    }
+
     public void write(Batch batch, Framing framing) {
         write(batch.framed(framing).retainedDuplicate());
     }
@@ -52,9 +57,24 @@ public final class Wire {
         return channel.bytesBeforeWritable();
     }
 
-    /** A goodbye waits behind all that the client has not read, so the socket is cut if it has not closed soon. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on either outcome.
-    public void cutSoon() {
-        channel.eventLoop().schedule(() -> encoder.close(), GOODBYE_SECONDS, TimeUnit.SECONDS);
+    /**
+     * A goodbye waits behind all that the client has not read, so the socket is cut if it has not closed soon. A
+     * complete replay is left to be read to its end.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on the outcome.
+    public void cutSoon(Ending ending) {
+        if (!ending.equals(Ending.COMPLETE)) {
+            channel.eventLoop().schedule(this::cut, GOODBYE_SECONDS, TimeUnit.SECONDS);
+        }
+    }
+
+    /** Closes the socket and drops what has not left. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on the outcome.
+    void cut() {
+        // Below the TLS handler too, which would first wait for its own goodbye to leave.
+        ChannelHandlerContext first = channel.pipeline().firstContext();
+        if (first != null) {
+            first.close();
+        }
     }
 }

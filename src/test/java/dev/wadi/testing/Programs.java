@@ -1,7 +1,10 @@
 package dev.wadi.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -13,6 +16,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 
@@ -33,6 +37,20 @@ public final class Programs {
     /** The path of nats-server or redis-server. */
     public static String find(String program) {
         return run("bin/find-server", program).strip();
+    }
+
+    /** Skips the test if a program is not on the PATH, except in CI, where that is a failure. */
+    public static void require(String program) {
+        require(
+                program + " is on the PATH",
+                Pattern.compile(File.pathSeparator)
+                        .splitAsStream(System.getenv("PATH"))
+                        .anyMatch(folder -> Files.isExecutable(Path.of(folder, program))));
+    }
+
+    public static void require(String need, boolean met) {
+        assumeTrue(met || "true".equals(System.getenv("CI")), "Runs if " + need);
+        assertThat(met).as(need).isTrue();
     }
 
     /** Runs a command to its successful end, and gives its output. */

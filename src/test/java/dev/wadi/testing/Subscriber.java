@@ -23,10 +23,14 @@ public abstract class Subscriber implements AutoCloseable {
         received.add(json);
     }
 
-    /** Stops taking bytes from the socket. */
-    public abstract void pause();
+    /** Stops taking bytes from the socket, where the client allows that. */
+    public void pause() {
+        throw new UnsupportedOperationException();
+    }
 
-    public abstract void resume();
+    public void resume() {
+        throw new UnsupportedOperationException();
+    }
 
     @Override
     public abstract void close();

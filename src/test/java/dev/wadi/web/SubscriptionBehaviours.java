@@ -39,7 +39,10 @@ public abstract class SubscriptionBehaviours {
     }
 
     protected Subscriber subscribe(Api api, String query) {
-        Subscriber subscriber = connect(api, query);
+        return closedAfterwards(connect(api, query));
+    }
+
+    protected <T extends Subscriber> T closedAfterwards(T subscriber) {
         open.add(subscriber);
         return subscriber;
     }
