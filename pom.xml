@@ -43,6 +43,8 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jsonpath</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-micrometer</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-health</artifactId><optional>true</optional></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-http</artifactId><optional>true</optional></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-json-validator</artifactId><optional>true</optional></dependency>
     <dependency><groupId>io.micrometer</groupId><artifactId>micrometer-registry-prometheus</artifactId><version>1.15.6</version><optional>true</optional></dependency>
     <dependency><groupId>io.cloudevents</groupId><artifactId>cloudevents-sql</artifactId><version>4.0.1</version><optional>true</optional></dependency>
     <dependency><groupId>com.nimbusds</groupId><artifactId>nimbus-jose-jwt</artifactId><version>10.10</version><optional>true</optional></dependency>

@@ -1,7 +1,11 @@
 package dev.wadi;
 
 import dev.wadi.camel.http.InlineRoutes;
+import dev.wadi.camel.http.LoopSafeDirect;
+import dev.wadi.settings.Key;
 import dev.wadi.settings.Settings;
+import java.util.List;
+import java.util.Properties;
 import org.apache.camel.CamelContext;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
@@ -20,7 +24,12 @@ final class CamelApplication implements AutoCloseable {
 
     CamelApplication(Settings settings, Setup setup) {
         main.setDefaultPropertyPlaceholderLocation("false");
-        main.setOverrideProperties(settings.properties());
+        Properties properties = settings.properties();
+        // Camel would resolve these against the working directory.
+        for (Key<String> folder : List.of(Key.ROUTES_DIR, Key.DATA_DIR)) {
+            properties.setProperty(folder.toString(), settings.path(folder).toString());
+        }
+        main.setOverrideProperties(properties);
         main.configure()
                 .withName("wadi")
                 .withRoutesCollectorEnabled(false)
@@ -34,8 +43,16 @@ final class CamelApplication implements AutoCloseable {
                 .setConsumersEnabled(false);
         main.addMainListener(new MainListenerSupport() {
             @Override
+            public void beforeConfigure(BaseMainSupport configuring) {
+                configuring.getCamelContext().addComponent("direct", new LoopSafeDirect());
+            }
+
+            @Override
             public void afterConfigure(BaseMainSupport configured) {
                 CamelContext camel = configured.getCamelContext();
+                camel.getRestConfiguration().setComponent("platform-http");
+                // Inlining would merge routes across files, which then could not be replaced one by one.
+                camel.getRestConfiguration().setInlineRoutes(false);
                 InlineRoutes inlineRoutes = new InlineRoutes(camel);
                 camel.getManagementStrategy().addEventNotifier(inlineRoutes);
                 try {
@@ -47,8 +64,14 @@ final class CamelApplication implements AutoCloseable {
         });
     }
 
-    void start() {
-        main.start();
+    /** @param run false to let routes be built, and none start */
+    void open(boolean run) {
+        if (run) {
+            main.start();
+        } else {
+            main.init();
+            context().init();
+        }
     }
 
     CamelContext context() {

@@ -5,8 +5,10 @@ import dev.wadi.admin.Metrics;
 import dev.wadi.admin.Readiness;
 import dev.wadi.camel.EventLogComponent;
 import dev.wadi.camel.PublishSteps;
-import dev.wadi.camel.RouteFiles;
 import dev.wadi.camel.SubscribersComponent;
+import dev.wadi.camel.files.FileState;
+import dev.wadi.camel.files.FolderWatch;
+import dev.wadi.camel.files.RouteFiles;
 import dev.wadi.camel.http.InlineRoutes;
 import dev.wadi.event.EventParser;
 import dev.wadi.log.EventLog;
@@ -19,8 +21,10 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
 import org.apache.camel.health.HealthCheckRegistry;
@@ -38,9 +42,23 @@ public final class Gateway implements AutoCloseable {
     private final Hub hub;
     private final Ports ports;
     private final CamelApplication camel;
+    private final RouteFiles routeFiles;
 
     /** Returns once both ports answer. If anything fails, what had started is stopped again. */
     public Gateway(Settings settings) throws IOException, InterruptedException {
+        this(settings, true);
+        LOG.info("Node {} is ready on port {} (internal: {})", settings.node(), port(), internalPort());
+    }
+
+    /** Builds the routes, and these further files, on a node that has no log server, no port and no running route. */
+    public static List<FileState> checkRoutes(Settings settings, List<Path> more)
+            throws IOException, InterruptedException {
+        try (Gateway offline = new Gateway(settings.offline(), false)) {
+            return offline.routeFiles.load(settings.path(Key.ROUTES_DIR), more);
+        }
+    }
+
+    private Gateway(Settings settings, boolean serve) throws IOException, InterruptedException {
         this.settings = settings;
         try {
             int loops = Runtime.getRuntime().availableProcessors();
@@ -57,13 +75,16 @@ public final class Gateway implements AutoCloseable {
             hub = own(new HubThreads(log.reader(), settings)).hub();
             ports = new Ports(settings, vertx, authenticator, hub, metrics);
             camel = own(new CamelApplication(settings, this::setUp));
-            camel.start();
-            own(ports).listen(loops);
+            camel.open(serve);
+            routeFiles = new RouteFiles(camel.context());
+            if (serve) {
+                own(new FolderWatch(settings.path(Key.ROUTES_DIR), routeFiles, metrics.routeFiles()));
+                own(ports).listen(loops);
+            }
         } catch (IOException | InterruptedException | RuntimeException e) {
             close();
             throw e;
         }
-        LOG.info("Node {} is ready on port {} (internal: {})", settings.node(), port(), internalPort());
     }
 
     private void setUp(CamelContext context, InlineRoutes inlineRoutes) throws Exception {
@@ -80,7 +101,6 @@ public final class Gateway implements AutoCloseable {
         context.addComponent("subscribers", new SubscribersComponent(hub, parser));
         new PublishSteps(parser, new Subjects(environment)).bind(context.getRegistry());
 
-        new RouteFiles(settings.path(Key.ROUTES_DIR)).load(context);
         context.addRoutes(new InternalRoutes(metrics));
     }
 
@@ -94,6 +114,10 @@ public final class Gateway implements AutoCloseable {
 
     public CamelContext camel() {
         return camel.context();
+    }
+
+    public List<FileState> routeFiles() {
+        return routeFiles.states();
     }
 
     private <T extends AutoCloseable> T own(T part) {

@@ -4,6 +4,7 @@ import dev.wadi.admin.InternalRoutes;
 import dev.wadi.admin.Metrics;
 import dev.wadi.admin.Readiness;
 import dev.wadi.auth.Authenticator;
+import dev.wadi.camel.http.HttpComponent;
 import dev.wadi.camel.http.HttpEngine;
 import dev.wadi.camel.http.InlineRoutes;
 import dev.wadi.log.EventLog;
@@ -30,7 +31,6 @@ import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
-import org.apache.camel.component.platform.http.PlatformHttpComponent;
 import org.apache.camel.health.HealthCheckRegistry;
 
 /** The public and the internal port, and what answers on each. */
@@ -86,13 +86,10 @@ final class Ports implements AutoCloseable {
                         "public-port", () -> new EventLog.Health(open, open ? "Open" : "Not taking requests")));
     }
 
-    private PlatformHttpComponent component(CamelContext camel, Router router, InlineRoutes inlineRoutes) {
+    private HttpComponent component(CamelContext camel, Router router, InlineRoutes inlineRoutes) {
         HttpEngine engine = new HttpEngine(router, gate, problems, inlineRoutes, settings.get(Key.REQUEST_SIZE));
-        engine.setCamelContext(camel);
         engines.add(engine);
-        PlatformHttpComponent component = new PlatformHttpComponent(camel);
-        component.setEngine(engine);
-        return component;
+        return new HttpComponent(camel, engine);
     }
 
     void listen(int loops) throws IOException, InterruptedException {

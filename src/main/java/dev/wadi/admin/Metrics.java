@@ -1,5 +1,6 @@
 package dev.wadi.admin;
 
+import dev.wadi.camel.files.FileState;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.EventWriter;
@@ -10,6 +11,8 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -19,8 +22,10 @@ import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -123,6 +128,19 @@ public final class Metrics {
                     "status",
                     "" + reason.status());
         }
+    }
+
+    /** Takes the files' states after each change. */
+    public Consumer<List<FileState>> routeFiles() {
+        MultiGauge broken = MultiGauge.builder("wadi.route.file.broken")
+                .description("1 if a route file's present content is not what runs")
+                .register(registry);
+        return states -> broken.register(
+                states.stream()
+                        .<MultiGauge.Row<?>>map(state ->
+                                MultiGauge.Row.of(Tags.of("file", state.file()), state.error() == null ? 0 : 1))
+                        .toList(),
+                true);
     }
 
     private Counter published(String outcome) {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -117,6 +118,18 @@ public final class Settings {
         Map<String, String> changed = new HashMap<>(written);
         changed.put(key.toString(), value);
         return new Settings(home, changed);
+    }
+
+    /** The same folders, environment and properties for routes, with a log in memory and nothing to connect to. */
+    public Settings offline() {
+        Map<String, String> kept = new HashMap<>(written);
+        kept.keySet().removeIf(name -> name.startsWith(PREFIX));
+        for (Key<?> key : List.of(Key.ENVIRONMENT, Key.ROUTES_DIR, Key.DATA_DIR)) {
+            kept.put(key.toString(), written.get(key.toString()));
+        }
+        kept.put(Key.LOG.toString(), "memory");
+        kept.put(Key.AUTH_SECRET.toString(), UUID.randomUUID().toString());
+        return new Settings(home, kept);
     }
 
     /** Everything, as text. */

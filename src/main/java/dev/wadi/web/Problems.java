@@ -61,6 +61,8 @@ public final class Problems {
         answer(router, Reason.INVALID, "The URL is malformed. Percent-encode its special characters.");
         answer(router, Reason.NOT_FOUND, "There is nothing at this path.");
         answer(router, Reason.WRONG_METHOD, "This path does not take this method.");
+        answer(router, Reason.NOT_ACCEPTABLE, "This path produces no type that the Accept header names.");
+        answer(router, Reason.WRONG_TYPE, "This path does not take this Content-Type.");
         return router.errorHandler(Reason.FAILED.status(), context -> send(context.response(), context.failure()));
     }
 

@@ -28,17 +28,6 @@ public final class Authenticate extends AsyncProcessorSupport implements NonBloc
             callback.done(true);
             return true;
         }
-        return Await.then(
-                exchange,
-                call.authenticate().thenCompose(caller -> {
-                    exchange.setProperty(CALLER, caller);
-                    return call.body();
-                }),
-                body -> {
-                    if (exchange.getIn().getBody() == null) {
-                        exchange.getIn().setBody(body);
-                    }
-                },
-                callback);
+        return Await.then(exchange, call.authenticate(), caller -> exchange.setProperty(CALLER, caller), callback);
     }
 }

@@ -11,8 +11,8 @@ import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import org.apache.camel.Exchange;
-import org.apache.camel.Route;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,8 @@ public final class HttpCall implements Executor {
     private final HttpServerRequest http;
     private final EventLoop loop;
     private final HttpEngine engine;
-    private final Route route;
+    private volatile BooleanSupplier inline = () -> false;
+    private @Nullable CompletableFuture<Caller> caller;
     private @Nullable String token;
     private @Nullable Buffer received;
     private long admitted;
@@ -40,11 +41,10 @@ public final class HttpCall implements Executor {
     private boolean reading;
     private boolean paused;
 
-    HttpCall(HttpServerRequest http, HttpEngine engine, Route route) {
+    HttpCall(HttpServerRequest http, HttpEngine engine) {
         this.http = http;
         this.loop = Requests.loop(http);
         this.engine = engine;
-        this.route = route;
         http.handler(this::receive);
         http.endHandler(ignored -> body.complete(received == null ? new byte[0] : received.getBytes()));
         http.exceptionHandler(broken -> body.completeExceptionally(
@@ -57,22 +57,31 @@ public final class HttpCall implements Executor {
     }
 
     public CompletableFuture<Caller> authenticate() {
-        return engine.gate.authenticate(token);
+        if (caller == null) {
+            caller = engine.gate.authenticate(token);
+        }
+        return caller;
     }
 
     /** For any thread. */
     public CompletableFuture<byte[]> body() {
-        onLoop(this::startReading);
+        if (!body.isDone()) {
+            onLoop(this::startReading);
+        }
         return body;
     }
 
     @Override
     public void execute(Runnable step) {
-        if (engine.inlineRoutes.isInline(route)) {
+        if (inline.getAsBoolean()) {
             onLoop(step);
         } else {
             engine.workers.execute(step);
         }
+    }
+
+    void inlineWhile(BooleanSupplier condition) {
+        inline = condition;
     }
 
     void onLoop(Runnable task) {

@@ -1,56 +1,58 @@
 package dev.wadi.camel.http;
 
 import dev.wadi.event.Rejection;
-import dev.wadi.web.Requests;
-import io.vertx.core.buffer.Buffer;
+import dev.wadi.event.Rejection.Reason;
 import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeSet;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.apache.camel.Route;
-import org.apache.camel.ValidationException;
 import org.apache.camel.component.platform.http.PlatformHttpEndpoint;
 import org.apache.camel.component.platform.http.spi.PlatformHttpConsumer;
 import org.apache.camel.model.ProcessDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.support.DefaultConsumer;
-import org.apache.camel.util.CollectionHelper;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a route for each request at a path, without holding a thread while the route waits. */
+/**
+ * Runs a route for each request at a path, without holding a thread while the route waits. A request enters the route
+ * only with its whole body, so no slow client can keep that route from being replaced.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Each callback takes both outcomes.
 final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer {
-    /** The only headers that a route can put in its answer, beside Content-Type. A request cannot supply them. */
-    private static final List<String> ANSWER_HEADERS = List.of(
-            "Location",
-            "Link",
-            "ETag",
-            "Cache-Control",
-            "Retry-After",
-            "Content-Disposition",
-            "Content-Security-Policy");
+    /** A request that has waited this long for a route to be replaced gets 503. */
+    private static final Duration WAIT_LIMIT = Duration.ofSeconds(25);
 
-    private static final TreeSet<String> NOT_FROM_REQUEST = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    /** @param guarded whether the route's first step checks the token, which then happens before the body is read */
+    private record Served(Route route, boolean guarded, io.vertx.ext.web.Route registration) {}
 
-    static {
-        NOT_FROM_REQUEST.addAll(ANSWER_HEADERS);
-        NOT_FROM_REQUEST.addAll(
-                List.of("Host", "Connection", "Content-Length", "Transfer-Encoding", "Expect", "Upgrade"));
-    }
+    final Entrance entrance = new Entrance();
 
     private final HttpEngine engine;
-    private io.vertx.ext.web.@Nullable Route registration;
+    private final HttpMessages messages;
+    private final List<HttpMethod> methods;
+    private final String path;
+    private volatile @Nullable Served served;
 
     HttpConsumer(PlatformHttpEndpoint endpoint, Processor processor, HttpEngine engine) {
         super(endpoint, processor);
         this.engine = engine;
+        this.messages = new HttpMessages(endpoint, engine.gate);
+        this.methods = split(endpoint.getHttpMethodRestrict()).stream()
+                .map(method -> HttpMethod.valueOf(method.toUpperCase(Locale.ROOT)))
+                .toList();
+        this.path = ("/" + endpoint.getPath()).replaceFirst("^/+", "/").replaceAll("\\{(\\w+)}", ":$1")
+                + (endpoint.isMatchOnUriPrefix() ? "*" : "");
     }
 
     @Override
@@ -61,110 +63,114 @@ final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer
     @Override
     protected void doStart() throws Exception {
         super.doStart();
-        PlatformHttpEndpoint endpoint = getEndpoint();
-        String path = ("/" + endpoint.getPath()).replaceFirst("^/+", "/").replaceAll("\\{([^/}]+)}", ":$1");
-        var added = engine.router.route(endpoint.isMatchOnUriPrefix() ? path + "*" : path);
-        if (endpoint.getHttpMethodRestrict() != null) {
-            for (String method : endpoint.getHttpMethodRestrict().split(",", -1)) {
-                added.method(HttpMethod.valueOf(method.strip().toUpperCase(Locale.ROOT)));
-            }
-        }
-        Route route = endpoint.getCamelContext().getRoutes().stream()
-                .filter(candidate -> endpoint.equals(candidate.getEndpoint()))
+        Route route = getEndpoint().getCamelContext().getRoutes().stream()
+                .filter(candidate -> getProcessor().equals(candidate.getProcessor()))
                 .findFirst()
                 .orElseThrow();
-        boolean guarded = startsByAuthenticating(route);
-        registration = added.handler(context -> handle(context, route, guarded));
+        var registration = engine.router.route(path);
+        methods.forEach(registration::method);
+        split(getEndpoint().getConsumes()).forEach(registration::consumes);
+        split(getEndpoint().getProduces()).forEach(registration::produces);
+        served = new Served(route, startsByAuthenticating(route), registration);
+        entrance.start();
+        engine.consumers.add(this);
+        registration.handler(this::handle);
     }
 
+    /** During a {@link Handover} the path stays known, so that its requests wait and do not get 404. */
     @Override
     protected void doStop() throws Exception {
-        if (registration != null) {
-            registration.remove();
+        Served stopping = served;
+        if (engine.consumers.remove(this) && stopping != null) {
+            entrance.stop().thenRun(stopping.registration::remove);
         }
         super.doStop();
     }
 
-    /** That step reads the body itself, once it knows the caller. */
+    private static List<String> split(@Nullable String list) {
+        return list == null
+                ? List.of()
+                : Arrays.stream(list.split(",", -1)).map(String::strip).toList();
+    }
+
     private static boolean startsByAuthenticating(Route route) {
-        return ((RouteDefinition) route.getRoute())
-                                .getOutputs().stream()
-                                        .filter(step -> !step.isAbstract())
-                                        .findFirst()
-                                        .orElse(null)
+        return route.getRoute() instanceof RouteDefinition definition
+                && definition.getOutputs().stream()
+                                .filter(step -> !step.isAbstract())
+                                .findFirst()
+                                .orElse(null)
                         instanceof ProcessDefinition first
                 && Authenticate.NAME.equals(first.getRef());
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
-    private void handle(RoutingContext context, Route route, boolean guarded) {
-        HttpServerRequest http = context.request();
-        HttpCall call = new HttpCall(http, engine, route);
-        // InOut copies the message at the end of every pipeline, and no inline step can tell the two patterns apart.
-        Exchange exchange = getEndpoint()
-                .createExchange(engine.inlineRoutes.isInline(route) ? ExchangePattern.InOnly : ExchangePattern.InOut);
-        exchange.setProperty(HttpCall.PROPERTY, call);
+    private void handle(RoutingContext context) {
+        HttpCall call = new HttpCall(context.request(), engine);
         try {
             call.admit();
-            copyHeaders(context, exchange.getIn().getHeaders());
         } catch (Rejection e) {
-            fail(call, http, e);
+            fail(call, context, e);
             return;
         }
-        Runnable run = () -> getAsyncProcessor().process(exchange, sync -> answer(call, http, exchange));
-        if (guarded) {
-            call.execute(run);
-            call.holdBodyUntilAsked();
-        } else {
-            call.body().whenComplete((body, failure) -> {
-                if (failure == null) {
-                    exchange.getIn().setBody(body);
-                    call.execute(run);
-                } else {
-                    fail(call, http, failure);
-                }
-            });
-        }
+        serve(call, context);
+        call.holdBodyUntilAsked();
     }
 
-    private void copyHeaders(RoutingContext context, Map<String, Object> headers) {
-        HttpServerRequest http = context.request();
-        for (Map.Entry<String, String> header : http.headers()) {
-            copy(header.getKey(), header.getValue(), headers);
-        }
-        if (http.query() != null) {
-            for (Map.Entry<String, String> parameter : Requests.parameters(http)) {
-                String name = parameter.getKey();
-                if (!http.headers().contains(name) && !name.equalsIgnoreCase(Exchange.CONTENT_TYPE)) {
-                    copy(name, parameter.getValue(), headers);
-                }
-            }
-        }
-        if (getEndpoint().getPath().contains("{")) {
-            headers.putAll(context.pathParams());
-        }
-        headers.put(Exchange.HTTP_METHOD, http.method().name());
+    private void serve(HttpCall call, RoutingContext context) {
+        Served target = Objects.requireNonNull(served);
+        (target.guarded ? call.authenticate().thenCompose(caller -> call.body()) : call.body())
+                .whenComplete((body, failure) -> call.onLoop(() -> {
+                    if (failure == null) {
+                        enter(call, context, target.route, body);
+                    } else {
+                        fail(call, context, failure);
+                    }
+                }));
     }
 
-    /** Camel's own headers steer its components, so a caller may not set them. */
-    private void copy(String name, String value, Map<String, Object> headers) {
-        boolean steers =
-                name.regionMatches(true, 0, "Camel", 0, 5) || name.regionMatches(true, 0, "org.apache.camel", 0, 16);
-        if (!steers && !engine.gate.isSecret(name) && !NOT_FROM_REQUEST.contains(name)) {
-            CollectionHelper.appendEntry(headers, name, value);
+    private void enter(HttpCall call, RoutingContext context, Route route, byte[] body) {
+        boolean inline = engine.inlineRoutes.isInline(route);
+        // InOut copies the message at the end of every pipeline, and no inline step can tell the two patterns apart.
+        Exchange exchange = getEndpoint().createExchange(inline ? ExchangePattern.InOnly : ExchangePattern.InOut);
+        exchange.setProperty(HttpCall.PROPERTY, call);
+        exchange.getIn().setBody(body);
+        try {
+            messages.copyHeaders(context, exchange.getIn().getHeaders());
+        } catch (Rejection e) {
+            fail(call, context, e);
+            return;
         }
+        CompletableFuture<Void> wait = entrance.enter();
+        if (wait != null) {
+            wait.copy()
+                    .orTimeout(WAIT_LIMIT.toSeconds(), TimeUnit.SECONDS)
+                    .whenComplete((ignored, late) -> call.onLoop(() -> passOn(call, context, late == null)));
+            return;
+        }
+        call.inlineWhile(() -> inline && entrance.isOpen());
+        call.execute(() -> getAsyncProcessor().process(exchange, sync -> answer(call, context, exchange)));
+    }
+
+    /** Gives a request that has waited to the route that has its path now, which may still be this one. */
+    private void passOn(HttpCall call, RoutingContext context, boolean inTime) {
+        if (!inTime) {
+            fail(call, context, RouteFailures.unavailable());
+            return;
+        }
+        engine.consumers.stream()
+                .filter(next -> next.path.equals(path)
+                        && (next.methods.isEmpty()
+                                || next.methods.contains(context.request().method())))
+                .max(Comparator.comparing(next -> next.getEndpoint().equals(getEndpoint())))
+                .ifPresentOrElse(
+                        next -> next.serve(call, context),
+                        () -> fail(call, context, new Rejection(Reason.NOT_FOUND, "This path's route was removed.")));
     }
 
     /** Converting the body may block, so it happens on the route's thread. */
-    private void answer(HttpCall call, HttpServerRequest http, Exchange exchange) {
+    private void answer(HttpCall call, RoutingContext context, Exchange exchange) {
         try {
-            ValidationException invalid = exchange.getException(ValidationException.class);
-            if (invalid != null) {
-                throw Rejection.invalid(
-                        "data", String.valueOf(invalid.getMessage()).replaceFirst("(?s)\\.? Exchange\\[.*", ""));
-            }
             if (exchange.getException() != null) {
-                throw exchange.getException();
+                throw RouteFailures.explain(exchange);
             }
             Message result = exchange.getMessage();
             if (result.getBody() instanceof Unanswered) {
@@ -173,32 +179,25 @@ final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer
             }
             byte[] body = result.getBody() == null ? new byte[0] : result.getMandatoryBody(byte[].class);
             int status = result.getHeader(Exchange.HTTP_RESPONSE_CODE, 200, Integer.class);
-            call.onLoop(() -> send(call, http.response(), result, status, body));
+            call.onLoop(() -> send(call, context, result, status, body));
         } catch (Exception e) {
-            call.onLoop(() -> fail(call, http, e));
+            call.onLoop(() -> fail(call, context, e));
+        } finally {
+            entrance.leave();
         }
     }
 
-    private void send(HttpCall call, HttpServerResponse response, Message result, int status, byte[] body) {
+    private void send(HttpCall call, RoutingContext context, Message result, int status, byte[] body) {
         call.finish();
         try {
-            String contentType = result.getHeader(Exchange.CONTENT_TYPE, String.class);
-            response.setStatusCode(status)
-                    .putHeader("Content-Type", contentType == null ? "text/plain; charset=utf-8" : contentType);
-            for (String name : ANSWER_HEADERS) {
-                String value = result.getHeader(name, String.class);
-                if (value != null) {
-                    response.putHeader(name, value);
-                }
-            }
-            response.end(Buffer.buffer(body));
+            messages.send(context, result, status, body);
         } catch (IllegalArgumentException notAHeaderValue) {
-            engine.problems.send(response, notAHeaderValue);
+            engine.problems.send(context.response(), notAHeaderValue);
         }
     }
 
-    private void fail(HttpCall call, HttpServerRequest http, Throwable failure) {
+    private void fail(HttpCall call, RoutingContext context, Throwable failure) {
         call.finish();
-        engine.problems.send(http.response(), failure);
+        engine.problems.send(context.response(), failure);
     }
 }

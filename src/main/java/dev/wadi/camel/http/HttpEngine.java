@@ -5,6 +5,8 @@ import dev.wadi.event.Rejection.Reason;
 import dev.wadi.web.Gate;
 import dev.wadi.web.Problems;
 import io.vertx.ext.web.Router;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -31,6 +33,9 @@ public final class HttpEngine extends VertxPlatformHttpEngine {
     final InlineRoutes inlineRoutes;
     final long maxRequestBytes;
     final ThreadPoolExecutor workers;
+
+    /** Those that have started and not stopped. */
+    final List<HttpConsumer> consumers = new CopyOnWriteArrayList<>();
 
     private final AtomicInteger requests = new AtomicInteger();
     private final AtomicLong bodyBytes = new AtomicLong();

@@ -9,13 +9,13 @@ import org.apache.camel.ErrorHandlerFactory;
 import org.apache.camel.Route;
 import org.apache.camel.StatefulService;
 import org.apache.camel.component.direct.DirectEndpoint;
-import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.ProcessDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.model.ToDefinition;
 import org.apache.camel.model.errorhandler.RefErrorHandlerDefinition;
+import org.apache.camel.model.language.SimpleExpression;
 import org.apache.camel.spi.CamelEvent;
 import org.apache.camel.support.SimpleEventNotifierSupport;
 
@@ -27,7 +27,11 @@ public final class InlineRoutes extends SimpleEventNotifierSupport {
     private static final int MAX_CALL_DEPTH = 8;
 
     private final CamelContext camel;
-    private volatile Map<String, Boolean> verdicts = new ConcurrentHashMap<>();
+
+    /** Camel drops a route's definition once the context has started, and its model is behind a lock. */
+    private final Map<Route, RouteDefinition> definitions = new ConcurrentHashMap<>();
+
+    private volatile Map<Route, Boolean> verdicts = new ConcurrentHashMap<>();
 
     public InlineRoutes(CamelContext camel) {
         this.camel = camel;
@@ -37,29 +41,37 @@ public final class InlineRoutes extends SimpleEventNotifierSupport {
 
     @Override
     public void notify(CamelEvent event) {
-        if (event instanceof CamelEvent.RouteEvent) {
+        if (event instanceof CamelEvent.RouteEvent changed) {
+            Route route = changed.getRoute();
+            if (event instanceof CamelEvent.RouteRemovedEvent) {
+                definitions.remove(route);
+            } else if (route.getRoute() instanceof RouteDefinition definition) {
+                definitions.put(route, definition);
+            }
             verdicts = new ConcurrentHashMap<>();
         }
     }
 
     public boolean isInline(Route route) {
-        Map<String, Boolean> known = verdicts;
-        Boolean verdict = known.get(route.getRouteId());
+        Map<Route, Boolean> known = verdicts;
+        Boolean verdict = known.get(route);
         if (verdict == null) {
             verdict = isInline(route, 0);
-            known.put(route.getRouteId(), verdict);
+            known.put(route, verdict);
         }
         return verdict;
     }
 
     private boolean isInline(Route route, int depth) {
-        // A started route has let go of its own definition.
-        RouteDefinition definition = ((ModelCamelContext) camel).getRouteDefinition(route.getRouteId());
+        RouteDefinition definition = definitions.get(route);
         return depth < MAX_CALL_DEPTH
                 && definition != null
                 && route.getConsumer() instanceof StatefulService consumer
                 && consumer.isStarted()
                 && isPlain(definition.getErrorHandlerFactory())
+                && route.getInterceptStrategies().isEmpty()
+                && !route.isTracing()
+                && definition.getRestBindingDefinition() == null
                 && route.getRoutePolicyList().isEmpty()
                 && (route.getDelayer() == null || route.getDelayer() == 0)
                 && definition.getInputType() == null
@@ -87,12 +99,13 @@ public final class InlineRoutes extends SimpleEventNotifierSupport {
             return endpoint instanceof NonBlocking
                     || (endpoint instanceof DirectEndpoint direct
                             && !direct.isSynchronous()
-                            && camel.getRoutes().stream()
+                            && definitions.keySet().stream()
                                     .anyMatch(called ->
                                             direct.equals(called.getEndpoint()) && isInline(called, depth + 1)));
         }
         return step instanceof SplitDefinition split
-                && "${body}".equals(split.getExpression().getExpression())
+                && split.getExpression() instanceof SimpleExpression simple
+                && "${body}".equals(simple.getExpression())
                 && split.getAggregationStrategy() == null
                 && split.getOnPrepare() == null
                 && split.getParallelProcessing() == null
