@@ -6,61 +6,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.wadi.event.Text;
 import dev.wadi.testing.Api;
-import dev.wadi.testing.NatsServer;
 import dev.wadi.testing.Node;
 import dev.wadi.testing.Subscriber;
 import io.nats.client.PurgeOptions;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 
 /** What a subscriber can rely on, whichever protocol it speaks. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-public abstract class SubscriptionBehaviours {
-    protected final NatsServer nats = NatsServer.shared();
-    protected Node node;
-
-    private final List<Subscriber> open = new ArrayList<>();
-
-    /** Subscribes as the query of GET /api/eventing/events says, or with this protocol's equivalent. */
-    protected abstract Subscriber connect(Api api, String query);
-
+public abstract class SubscriptionBehaviours extends ConnectionBehaviours {
     /** How many megabytes the slow reader misses. */
     protected int floodMegabytes() {
         return 40;
-    }
-
-    protected Subscriber subscribe(Api api, String query) {
-        return closedAfterwards(connect(api, query));
-    }
-
-    protected <T extends Subscriber> T closedAfterwards(T subscriber) {
-        open.add(subscriber);
-        return subscriber;
-    }
-
-    @BeforeAll
-    void startNode() {
-        node = new Node();
-    }
-
-    @AfterEach
-    void closeSubscribers() {
-        open.forEach(Subscriber::close);
-        open.clear();
-    }
-
-    @AfterAll
-    void stopNode() {
-        node.close();
     }
 
     @Test
@@ -263,36 +223,5 @@ public abstract class SubscriptionBehaviours {
         assertThat(slow.offsets(count))
                 .isEqualTo(LongStream.range(first, first + count).boxed().toList());
         eventually().until(() -> nats.api().getConsumerNames(node.stream()).size() == 1);
-    }
-
-    @Test
-    void aConnectionEndsWhenItsTokenExpires() {
-        Instant expiry = Instant.now().plusSeconds(3);
-        Subscriber subscriber =
-                subscribe(node.withToken(Node.token("brief", expiry)), "").live();
-        assertThat(subscriber.closeCode()).isEqualTo(expectedCloseCode(4401));
-        assertThat(Instant.now().getEpochSecond()).isGreaterThanOrEqualTo(expiry.getEpochSecond() - 1);
-    }
-
-    @Test
-    void aClientThatLosesItsNodeResumesOnAnother() {
-        Api api = node.newTenant();
-        Node other = new Node("wadi.environment", node.environment());
-        Subscriber staying = subscribe(api, "").live();
-        Subscriber moving = subscribe(other.withToken(api.token()), "").live();
-        List<Long> both =
-                List.of(api.store("t", "r"), other.withToken(api.token()).store("t", "r"));
-        assertThat(staying.offsets(2)).isEqualTo(both);
-        assertThat(moving.offsets(2)).isEqualTo(both);
-
-        other.close();
-        assertThat(moving.closeCode()).isEqualTo(expectedCloseCode(1012));
-        List<Long> meanwhile = api.storeMany(3, 1);
-        assertThat(subscribe(api, "after=" + both.get(1)).offsets(3)).isEqualTo(meanwhile);
-    }
-
-    /** What {@link Subscriber#closeCode} gives where a plain WebSocket would get this code. */
-    protected int expectedCloseCode(int webSocketCode) {
-        return webSocketCode;
     }
 }

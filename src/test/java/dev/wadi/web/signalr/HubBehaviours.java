@@ -167,7 +167,7 @@ abstract class HubBehaviours extends SubscriptionBehaviours {
                 .startsWith("4403: ");
         assertThat(client.invoke("Refresh", "'cid=t&ex=1&sig=x'")).startsWith("4401: ");
         assertThat(client.invoke(
-                        "Refresh", "'" + Node.token(tenant, Instant.now().plusSeconds(2)) + "'"))
+                        "Refresh", "'" + Node.token(tenant, Instant.now().plusSeconds(3)) + "'"))
                 .isEmpty();
         JsonNode close = client.answer();
         assertThat(close.get("error").asText()).startsWith("4401: ");
@@ -190,12 +190,6 @@ abstract class HubBehaviours extends SubscriptionBehaviours {
         HubClient client = greeted(node.newTenant());
         client.send("x".repeat(40_000)).send("x".repeat(40_000));
         assertThat(client.closeCode()).isEqualTo(4413);
-    }
-
-    @Test
-    void closedConnectionsLeaveNothingBehind() {
-        subscribe(node.newTenant(), "").live().close();
-        eventually().until(() -> node.metric("wadi_subscriptions") + node.metric("wadi_connections") == 0);
     }
 
     @Test

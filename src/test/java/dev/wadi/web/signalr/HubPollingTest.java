@@ -56,6 +56,20 @@ class HubPollingTest extends HubBehaviours {
     }
 
     @Test
+    void aSecondPollTakesThePlaceOfOneThatWaits() {
+        Api api = node.newTenant();
+        String path = HUB + "?id=" + HubClient.negotiate(api, HUB);
+        api.get(path).expect(200);
+        var one = api.sendAsync("GET", path, null);
+        var other = api.sendAsync("GET", path, null);
+        one.applyToEither(other, reply -> reply).join().expect(204);
+
+        api.post(path, "{\"protocol\":\"json\",\"version\":0}\u001e").expect(200);
+        assertThat(one.join().body() + other.join().body()).isEqualTo("{}\u001e");
+        api.send("DELETE", path, null).expect(202);
+    }
+
+    @Test
     void aPollNeverRevivesAConnectionThatHasEnded() {
         Api api = node.newTenant();
         HubClient.Polling client = (HubClient.Polling) greeted(api);

@@ -11,9 +11,32 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class HubSocketTest extends HubBehaviours {
+    private Node idle;
+    private HubClient quiet;
+    private HubClient mute;
+
+    /** Their 15 seconds pass while the other tests run. */
+    @BeforeAll
+    void connectAndFallSilent() {
+        idle = new Node();
+        quiet = dial(idle.newTenant(), HUB).greet();
+        mute = dial(idle.newTenant(), HUB);
+    }
+
+    @AfterAll
+    void stopIdleNode() {
+        idle.close();
+    }
+
     @Override
     HubClient dial(Api api, String hub) {
         return new HubClient.OnSocket(api, hub);
@@ -31,9 +54,23 @@ class HubSocketTest extends HubBehaviours {
     }
 
     @Test
+    void aRefreshedConnectionOutlivesItsFirstTokenWithoutAHole() {
+        String tenant = Node.unique("t");
+        Api brief = node.withToken(Node.token(tenant, Instant.now().plusSeconds(3)));
+        HubClient refreshed = (HubClient) subscribe(brief, "").live();
+        HubClient witness = greeted(brief);
+        long before = brief.store("t", "r");
+        assertThat(refreshed.invoke("Refresh", "'" + Node.token(tenant) + "'")).isEmpty();
+
+        assertThat(witness.closeCode()).isEqualTo(4401);
+        long after = node.as(tenant).store("t", "r");
+        assertThat(refreshed.offsets(2)).containsExactly(before, after);
+    }
+
+    @Test
+    @org.junit.jupiter.api.Order(Integer.MAX_VALUE)
     void aQuietConnectionIsPingedAndOneWithNoHandshakeIsClosed() {
-        HubClient mute = closedAfterwards(dial(node.newTenant(), HUB));
-        assertThat(greeted(node.newTenant()).anyAnswer()).hasToString("{\"type\":6}");
+        assertThat(quiet.anyAnswer()).hasToString("{\"type\":6}");
         assertThat(mute.answer().get("error").asText()).startsWith("4408: ");
     }
 

@@ -1,6 +1,5 @@
 package dev.wadi.web.sse;
 
-import static dev.wadi.testing.Programs.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -102,11 +101,5 @@ class SseTest extends SubscriptionBehaviours {
             api.get(Api.EVENTS).expect(503);
         }
         stopped.join();
-    }
-
-    @Test
-    void closedConnectionsLeaveNothingBehind() {
-        subscribe(node.newTenant(), "").live().close();
-        eventually().until(() -> node.metric("wadi_subscriptions") + node.metric("wadi_connections") == 0);
     }
 }

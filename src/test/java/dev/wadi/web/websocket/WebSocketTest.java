@@ -140,23 +140,4 @@ class WebSocketTest extends SubscriptionBehaviours {
         replay.expect("wadi.end");
         assertThat(replay.closeCode()).isEqualTo(1000);
     }
-
-    @Test
-    void aReaderThatNeverReadsIsDisconnectedAfterTheStallLimit() {
-        try (Node strict = new Node("wadi.limits.stall", "1s");
-                Subscriber stuck = strict.as("t").webSocket("").live()) {
-            stuck.pause();
-            for (int i = 0; i < 6; i++) {
-                strict.as("t").storeMany(80, 50_000);
-            }
-            eventually().until(() -> strict.metric("wadi_subscriptions") == 0);
-            assertThat(strict.metric("wadi_connections")).isZero();
-        }
-    }
-
-    @Test
-    void closedConnectionsLeaveNothingBehind() {
-        subscribe(node.newTenant(), "").live().close();
-        eventually().until(() -> node.metric("wadi_subscriptions") + node.metric("wadi_connections") == 0);
-    }
 }
