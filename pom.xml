@@ -46,6 +46,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-http</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-json-validator</artifactId><optional>true</optional></dependency>
     <dependency><groupId>io.micrometer</groupId><artifactId>micrometer-registry-prometheus</artifactId><version>1.15.6</version><optional>true</optional></dependency>
+    <dependency><groupId>io.vertx</groupId><artifactId>vertx-redis-client</artifactId><optional>true</optional></dependency>
     <dependency><groupId>io.cloudevents</groupId><artifactId>cloudevents-sql</artifactId><version>4.0.1</version><optional>true</optional></dependency>
     <dependency><groupId>com.nimbusds</groupId><artifactId>nimbus-jose-jwt</artifactId><version>10.10</version><optional>true</optional></dependency>
     <dependency><groupId>com.github.ben-manes.caffeine</groupId><artifactId>caffeine</artifactId><version>3.2.4</version><optional>true</optional></dependency>

@@ -29,5 +29,6 @@
               - process:
                   ref: subject # builds the subject and the identity for deduplication
         - to: eventlog:store
+        - to: transient:send # only the events with istransient, which the log never sees
         - process:
             ref: answer

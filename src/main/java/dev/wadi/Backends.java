@@ -6,6 +6,7 @@ import dev.wadi.log.EventLog;
 import dev.wadi.log.jetstream.JetStreamLog;
 import dev.wadi.log.jetstream.NatsAddress;
 import dev.wadi.log.memory.MemoryLog;
+import dev.wadi.redis.RedisAddress;
 import dev.wadi.settings.BadSetting;
 import dev.wadi.settings.Key;
 import dev.wadi.settings.Settings;
@@ -37,6 +38,28 @@ public record Backends(Settings settings, Vertx vertx) {
                 settings.get(Key.NATS_PASSWORD).orElse(null),
                 settings.get(Key.NATS_TOKEN).orElse(null),
                 new Tls(settings).client(vertx, Key.NATS_TLS_CA, Key.NATS_TLS_CERT, Key.NATS_TLS_KEY));
+    }
+
+    /** @param chooser the setting that asks for Redis */
+    RedisAddress redisAddress(Key<?> chooser) {
+        URI url = settings.get(Key.REDIS_URL)
+                .orElseThrow(() -> new BadSetting(Key.REDIS_URL, "is needed with " + chooser + "=redis"));
+        if ((url.getHost() == null && url.getRawAuthority().contains("@"))
+                || !url.getRawPath().matches("/?|/\\d{1,4}")) {
+            throw new BadSetting(
+                    Key.REDIS_URL, "is not like redis://host:6379/0. Put a password in " + Key.REDIS_PASSWORD);
+        }
+        Tls tls = new Tls(settings);
+        RedisAddress address = new RedisAddress(
+                url,
+                settings.get(Key.REDIS_USER).orElse(null),
+                settings.get(Key.REDIS_PASSWORD).orElse(null),
+                tls.trust(Key.REDIS_TLS_CA),
+                tls.identity(Key.REDIS_TLS_CERT, Key.REDIS_TLS_KEY));
+        if (tls.client(vertx, Key.REDIS_TLS_CA, Key.REDIS_TLS_CERT, Key.REDIS_TLS_KEY) != null && !address.isTls()) {
+            throw new BadSetting(Key.REDIS_URL, "must start with rediss:// for the wadi.redis.tls files to be used");
+        }
+        return address;
     }
 
     Authenticator authenticator() throws IOException {

@@ -3,9 +3,11 @@ package dev.wadi;
 import dev.wadi.admin.InternalRoutes;
 import dev.wadi.admin.Metrics;
 import dev.wadi.admin.Readiness;
+import dev.wadi.bus.Relay;
 import dev.wadi.camel.EventLogComponent;
 import dev.wadi.camel.PublishSteps;
 import dev.wadi.camel.SubscribersComponent;
+import dev.wadi.camel.TransientComponent;
 import dev.wadi.camel.files.FileState;
 import dev.wadi.camel.files.FolderWatch;
 import dev.wadi.camel.files.RouteFiles;
@@ -39,6 +41,7 @@ public final class Gateway implements AutoCloseable {
     private final Metrics metrics = new Metrics();
     private final Settings settings;
     private final EventLog log;
+    private final Relay relay;
     private final Hub hub;
     private final Ports ports;
     private final CamelApplication camel;
@@ -72,6 +75,7 @@ public final class Gateway implements AutoCloseable {
             Backends backends = new Backends(settings, vertx);
             var authenticator = own(backends.authenticator());
             log = own(backends.log());
+            relay = own(new Buses(settings, vertx).relay(log));
             hub = own(new HubThreads(log.reader(), settings)).hub();
             ports = new Ports(settings, vertx, authenticator, hub, metrics);
             camel = own(new CamelApplication(settings, this::setUp));
@@ -92,12 +96,15 @@ public final class Gateway implements AutoCloseable {
         EventParser parser = new EventParser(settings.get(Key.JSON_DEPTH), settings.get(Key.BATCH_EVENTS));
         EventWriter writer = metrics.watch(log.writer());
         metrics.watch(log.reader());
+        metrics.watch(relay);
         metrics.watch(context);
         HealthCheckRegistry.get(context).register(new Readiness(log.name(), log::health));
+        HealthCheckRegistry.get(context).register(Readiness.ofBus(relay));
 
         ports.addTo(context, inlineRoutes);
         context.addComponent(
                 "eventlog", new EventLogComponent(writer, log.reader(), parser, environment, settings.node()));
+        context.addComponent("transient", new TransientComponent(relay, parser, new Subjects(environment)));
         context.addComponent("subscribers", new SubscribersComponent(hub, parser));
         new PublishSteps(parser, new Subjects(environment)).bind(context.getRegistry());
 

@@ -28,14 +28,19 @@ record Tls(Settings settings) {
                         .toString());
     }
 
+    @Nullable
+    PemTrustOptions trust(Key<Optional<String>> ca) {
+        return settings.file(ca)
+                .map(file -> new PemTrustOptions().addCertPath(file.toString()))
+                .orElse(null);
+    }
+
     /** Null if none of the three is set. Without a CA file, the runtime's own authorities are trusted. */
     @Nullable
     SSLContext client(
             Vertx vertx, Key<Optional<String>> ca, Key<Optional<String>> certificate, Key<Optional<String>> key) {
         PemKeyCertOptions identity = identity(certificate, key);
-        PemTrustOptions trust = settings.file(ca)
-                .map(file -> new PemTrustOptions().addCertPath(file.toString()))
-                .orElse(null);
+        PemTrustOptions trust = trust(ca);
         if (identity == null && trust == null) {
             return null;
         }

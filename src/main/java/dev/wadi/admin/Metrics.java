@@ -1,5 +1,6 @@
 package dev.wadi.admin;
 
+import dev.wadi.bus.Relay;
 import dev.wadi.camel.files.FileState;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.EventReader;
@@ -117,6 +118,19 @@ public final class Metrics {
                 "Events read from the log because the deliver route did not hand them over",
                 stats.filled);
         count("wadi.transient.dropped", "Transient events that a slow subscriber did not get", stats.transientDropped);
+    }
+
+    public void watch(Relay relay) {
+        Relay.Stats stats = relay.stats();
+        gauge(
+                "wadi.bus.up",
+                "1 while the bus for transient events is connected",
+                () -> relay.state().up() ? 1 : 0);
+        count("wadi.bus.sent", "Transient events of this node that the bus carried", stats.sent);
+        count("wadi.bus.failed", "Transient events of this node that the bus did not confirm", stats.failed);
+        count("wadi.bus.received", "Transient events from elsewhere", stats.received);
+        count("wadi.bus.unreadable", "Messages on the bus that were skipped as not events", stats.unreadable);
+        count("wadi.bus.overflowed", "Transient events that a route was too far behind to get", stats.overflowed);
     }
 
     public void watch(Problems problems) {

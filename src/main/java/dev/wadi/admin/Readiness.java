@@ -1,5 +1,7 @@
 package dev.wadi.admin;
 
+import dev.wadi.bus.Bus;
+import dev.wadi.bus.Relay;
 import dev.wadi.log.EventLog;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -13,6 +15,15 @@ public final class Readiness extends AbstractHealthCheck {
     public Readiness(String id, Supplier<EventLog.Health> probe) {
         super("wadi", id);
         this.probe = probe;
+    }
+
+    /** Always ready, because stored events need no bus. The message tells its state. */
+    public static Readiness ofBus(Relay relay) {
+        return new Readiness("transient-bus", () -> {
+            Bus.State state = relay.state();
+            return new EventLog.Health(
+                    true, state.up() ? state.message() : "Down, so transient events are refused. " + state.message());
+        });
     }
 
     @Override

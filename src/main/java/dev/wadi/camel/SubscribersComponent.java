@@ -1,5 +1,6 @@
 package dev.wadi.camel;
 
+import dev.wadi.bus.Relay;
 import dev.wadi.event.Attributes;
 import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
@@ -47,8 +48,13 @@ public final class SubscribersComponent extends DefaultComponent {
 
     /** A route may change the event, but not its tenant or its place in the log. */
     private void fanOut(Exchange exchange) {
+        if (exchange.getProperty(TransientConsumer.EVENT) instanceof Event arrived) {
+            Event event = EventMessage.read(exchange.getMessage(), parser);
+            hub.offerTransient(event == arrived ? event : Relay.asTransient(event, arrived.tenant()));
+            return;
+        }
         if (!(exchange.getProperty(EventLogConsumer.ENTRY) instanceof Entry entry)) {
-            throw new IllegalStateException("subscribers: takes events from eventlog: only");
+            throw new IllegalStateException("subscribers: takes events from eventlog: and transient: only");
         }
         Event event = EventMessage.read(exchange.getMessage(), parser);
         hub.awaitRoom();

@@ -1,5 +1,6 @@
 package dev.wadi.publish;
 
+import dev.wadi.bus.Relay;
 import dev.wadi.event.Attributes;
 import dev.wadi.event.Event;
 import dev.wadi.event.Rejection;
@@ -46,7 +47,11 @@ public final class Publication {
 
     /** Fixes the final form of the event at an index. One that is never sealed was dropped by the route. */
     public void seal(int index, Event stamped, Subjects subjects) {
-        sealed[index] = new Outgoing(stamped, subjects, trace);
+        Outgoing event = new Outgoing(stamped, subjects, trace);
+        if (stamped.isTransient()) {
+            Relay.requireFit(event);
+        }
+        sealed[index] = event;
     }
 
     /** A rejection of the event at an index, as the caller should hear it. */

@@ -40,6 +40,17 @@ public final class Key<T> {
     public static final Key<Optional<String>> NATS_TLS_CERT = optionalText("nats.tls.cert");
     public static final Key<Optional<String>> NATS_TLS_KEY = optionalText("nats.tls.key");
 
+    public static final Key<Optional<String>> TRANSIENT =
+            key("transient", "", optional(oneOf("redis", "nats", "in-process")));
+    public static final Key<String> TRANSIENT_CHANNELS =
+            key("transient.channels", "per-type", oneOf("per-type", "single"));
+    public static final Key<Optional<URI>> REDIS_URL = key("redis.url", "", optional(url("redis", "rediss")));
+    public static final Key<Optional<String>> REDIS_USER = optionalText("redis.user");
+    public static final Key<Optional<String>> REDIS_PASSWORD = optionalText("redis.password");
+    public static final Key<Optional<String>> REDIS_TLS_CA = optionalText("redis.tls.ca");
+    public static final Key<Optional<String>> REDIS_TLS_CERT = optionalText("redis.tls.cert");
+    public static final Key<Optional<String>> REDIS_TLS_KEY = optionalText("redis.tls.key");
+
     public static final Key<String> HTTP_HOST = key("http.host", "0.0.0.0", Values::text);
     public static final Key<Integer> HTTP_PORT = key("http.port", "8080", integer(0, 65535));
     public static final Key<List<String>> HTTP_ORIGINS = key("http.origins", "", list(Values::origin));

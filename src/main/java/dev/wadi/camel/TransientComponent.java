@@ -1,0 +1,28 @@
+package dev.wadi.camel;
+
+import dev.wadi.bus.Relay;
+import dev.wadi.event.EventParser;
+import dev.wadi.log.Subjects;
+import java.util.Map;
+import org.apache.camel.Endpoint;
+import org.apache.camel.support.DefaultComponent;
+
+/** {@code transient:}, the bus between nodes as a source and a target of routes. */
+public final class TransientComponent extends DefaultComponent {
+    final Relay relay;
+    final EventParser parser;
+    final Subjects subjects;
+
+    public TransientComponent(Relay relay, EventParser parser, Subjects subjects) {
+        this.relay = relay;
+        this.parser = parser;
+        this.subjects = subjects;
+    }
+
+    @Override
+    protected Endpoint createEndpoint(String uri, String name, Map<String, Object> options) throws Exception {
+        TransientEndpoint endpoint = new TransientEndpoint(uri, this);
+        setProperties(endpoint, options);
+        return endpoint;
+    }
+}
