@@ -1,11 +1,13 @@
 package dev.wadi;
 
+import dev.wadi.admin.ConsumerMeters;
 import dev.wadi.admin.InternalRoutes;
 import dev.wadi.admin.Metrics;
 import dev.wadi.admin.Readiness;
 import dev.wadi.bus.Relay;
 import dev.wadi.camel.EventLogComponent;
 import dev.wadi.camel.PublishSteps;
+import dev.wadi.camel.RouteEvents;
 import dev.wadi.camel.SubscribersComponent;
 import dev.wadi.camel.TransientComponent;
 import dev.wadi.camel.files.FileState;
@@ -103,7 +105,14 @@ public final class Gateway implements AutoCloseable {
 
         ports.addTo(context, inlineRoutes);
         context.addComponent(
-                "eventlog", new EventLogComponent(writer, log.reader(), parser, environment, settings.node()));
+                "eventlog",
+                new EventLogComponent(
+                        log,
+                        writer,
+                        new RouteEvents(parser, new Subjects(environment)),
+                        new ConsumerMeters(metrics)::of,
+                        environment,
+                        settings.node()));
         context.addComponent("transient", new TransientComponent(relay, parser, new Subjects(environment)));
         context.addComponent("subscribers", new SubscribersComponent(hub, parser));
         new PublishSteps(parser, new Subjects(environment)).bind(context.getRegistry());

@@ -168,7 +168,7 @@ public final class Metrics {
         Gauge.builder(name, value).description(description).register(registry);
     }
 
-    private void count(String name, String description, LongAdder value, String... tags) {
+    void count(String name, String description, LongAdder value, String... tags) {
         FunctionCounter.builder(name, value, LongAdder::sum)
                 .description(description)
                 .tags(tags)

@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * letter case; one whose name would clash with a standard header is an entry of {@code CamelCloudEventExtensions}.
  */
 final class EventHeaders {
+    static final String ATTEMPT = "WadiAttempt";
+    static final String PREVIOUS_OFFSET = "WadiPreviousOffset";
+    static final String OFFSET = "WadiOffset";
+    static final String EPOCH = "WadiEpoch";
+    static final String DUPLICATE = "WadiDuplicate";
+
     private static final String PREFIX = "CamelCloudEvent";
     private static final String EXTENSIONS = suffix(CloudEvent.CAMEL_CLOUD_EVENT_EXTENSIONS);
     private static final Map<String, String> STANDARD = Map.of(

@@ -1,26 +1,35 @@
 package dev.wadi.camel;
 
-import dev.wadi.event.EventParser;
-import dev.wadi.log.EventReader;
+import dev.wadi.consume.ConsumerStats;
+import dev.wadi.log.EventLog;
 import dev.wadi.log.EventWriter;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.camel.Endpoint;
 import org.apache.camel.support.DefaultComponent;
 
 /** {@code eventlog:}, the log as a source and a target of routes. */
 public final class EventLogComponent extends DefaultComponent {
+    final EventLog log;
     final EventWriter writer;
-    final EventReader reader;
-    final EventParser parser;
+    final RouteEvents events;
+    final Function<String, ConsumerStats> stats;
 
     /** Tells this node's own consumers from those of other nodes and environments. */
     final String nodeSuffix;
 
+    /** @param stats gives the same for the same consumer's name */
     public EventLogComponent(
-            EventWriter writer, EventReader reader, EventParser parser, String environment, String node) {
+            EventLog log,
+            EventWriter writer,
+            RouteEvents events,
+            Function<String, ConsumerStats> stats,
+            String environment,
+            String node) {
+        this.log = log;
         this.writer = writer;
-        this.reader = reader;
-        this.parser = parser;
+        this.events = events;
+        this.stats = stats;
         this.nodeSuffix = "-" + environment + "-" + node;
     }
 

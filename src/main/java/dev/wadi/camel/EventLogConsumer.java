@@ -1,100 +1,75 @@
 package dev.wadi.camel;
 
-import dev.wadi.event.Rejection;
+import dev.wadi.consume.EventConsumer;
+import dev.wadi.consume.Policy;
+import dev.wadi.consume.Selection;
+import dev.wadi.log.Consumers;
 import dev.wadi.log.Entry;
-import dev.wadi.log.Pull;
-import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
+import org.apache.camel.RollbackExchangeException;
 import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Runs a route for each event in turn, on a thread of its own. The route's success acks the event; a failure naks it. */
+/** Runs a route as the handler of a consumer: its success acks the event, and a failure naks it. */
 final class EventLogConsumer extends DefaultConsumer {
-    /** The exchange property that holds the {@link Entry}. */
-    static final String ENTRY = "WadiEntry";
+    /** The exchange property that holds the {@link Consumed}. No header can reach it. */
+    static final String CONSUMED = "WadiConsumed";
 
-    private static final Logger LOG = LoggerFactory.getLogger(EventLogConsumer.class);
-    private static final Duration POLL = Duration.ofMillis(200);
-    private static final Duration BACKOFF = Duration.ofMillis(250);
-    private static final long STOP_MILLIS = 5000;
+    record Options(String name, Selection selection, Policy policy, boolean perNode, boolean previousOffset) {}
 
-    private final EventLogEndpoint endpoint;
-    private CountDownLatch stop = new CountDownLatch(0);
-    private @Nullable Thread thread;
+    private final EventLogComponent component;
+    private final Options options;
+    private @Nullable EventConsumer running;
 
-    EventLogConsumer(EventLogEndpoint endpoint, Processor processor) {
+    EventLogConsumer(EventLogEndpoint endpoint, Processor processor, EventLogComponent component, Options options) {
         super(endpoint, processor);
-        this.endpoint = endpoint;
+        this.component = component;
+        this.options = options;
     }
 
     @Override
     protected void doStart() throws Exception {
         super.doStart();
-        Pull pull = endpoint.open();
-        CountDownLatch stopped = new CountDownLatch(1);
-        stop = stopped;
-        thread = new Thread(() -> consume(pull, stopped), "wadi-consume-" + getRouteId());
-        thread.setDaemon(true);
-        thread.start();
+        EventConsumer consumer = new EventConsumer(
+                options.perNode() ? options.name() + component.nodeSuffix : options.name(),
+                options.selection(),
+                options.policy(),
+                this::route,
+                component.stats.apply(options.name()));
+        if (options.perNode()) {
+            consumer.startOwn(component.log.reader());
+        } else {
+            Consumers consumers = component.log.consumers();
+            consumer.startShared(consumers, consumers.positions());
+        }
+        running = consumer;
     }
 
     @Override
     protected void doStop() throws Exception {
-        stop.countDown();
-        if (thread != null) {
-            thread.join(STOP_MILLIS);
-            thread.interrupt();
+        if (running != null) {
+            running.close();
+            running = null;
         }
         super.doStop();
     }
 
-    private void consume(Pull pull, CountDownLatch stopped) {
-        boolean healthy = true;
-        try (pull) {
-            while (stopped.getCount() > 0) {
-                try {
-                    Pull.Delivery delivery = pull.next(POLL);
-                    healthy = true;
-                    if (delivery != null) {
-                        route(delivery);
-                    }
-                } catch (Rejection e) {
-                    if (healthy) {
-                        LOG.warn("The route {} waits for the log: {}", getRouteId(), e.getMessage());
-                    }
-                    healthy = false;
-                    stopped.await(BACKOFF.toMillis(), TimeUnit.MILLISECONDS);
-                }
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+    private void route(Entry entry, int attempt) throws Exception {
+        Exchange exchange = getEndpoint().createExchange();
+        Consumed consumed = new Consumed(options.name(), entry, attempt);
+        exchange.setProperty(CONSUMED, consumed);
+        exchange.setIn(new EventMessage(exchange.getContext(), consumed));
+        if (options.previousOffset()) {
+            long previous = component.log.consumers().previous(options.selection().stream(), entry);
+            exchange.getIn().setHeader(EventHeaders.PREVIOUS_OFFSET, previous);
         }
-    }
-
-    private void route(Pull.Delivery delivery) {
-        Exchange exchange = endpoint.createExchange();
-        exchange.setProperty(ENTRY, delivery.entry());
-        exchange.setIn(new EventMessage(exchange.getContext(), delivery.entry().event()));
-        try {
-            getProcessor().process(exchange);
-        } catch (Exception e) {
-            exchange.setException(e);
+        getProcessor().process(exchange);
+        if (exchange.getException() != null) {
+            throw exchange.getException();
         }
-        if (exchange.getException() == null) {
-            delivery.ack();
-        } else {
-            LOG.warn(
-                    "The route {} failed on offset {}, delivery {}: {}",
-                    getRouteId(),
-                    delivery.entry().offset(),
-                    delivery.attempt(),
-                    exchange.getException().toString());
-            delivery.nak(BACKOFF.multipliedBy(delivery.attempt()));
+        if (exchange.isRollbackOnly()) {
+            throw new RollbackExchangeException(exchange);
         }
     }
 }

@@ -1,29 +1,60 @@
 package dev.wadi.camel;
 
 import dev.wadi.camel.http.Await;
+import dev.wadi.event.Attributes;
+import dev.wadi.event.Rejection;
 import dev.wadi.log.EventWriter;
+import dev.wadi.log.Outgoing;
+import dev.wadi.log.Receipt;
 import dev.wadi.publish.Publication;
+import java.util.List;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.Exchange;
+import org.apache.camel.Message;
 import org.apache.camel.support.DefaultAsyncProducer;
+import org.jspecify.annotations.Nullable;
 
-/** Stores a request's events, and goes on once the log has acknowledged all of them. */
+/** Stores the events of a request or of any other message, and goes on once the log has acknowledged all of them. */
 final class EventLogProducer extends DefaultAsyncProducer {
     private final EventWriter writer;
+    private final RouteEvents events;
+    private final @Nullable String tenant;
 
-    EventLogProducer(EventLogEndpoint endpoint, EventWriter writer) {
+    EventLogProducer(EventLogEndpoint endpoint, EventWriter writer, RouteEvents events, @Nullable String tenant) {
         super(endpoint);
         this.writer = writer;
+        this.events = events;
+        this.tenant = tenant;
     }
 
     @Override
     public boolean process(Exchange exchange, AsyncCallback callback) {
-        if (!(exchange.getMessage().getBody() instanceof PublicationBody body)) {
-            exchange.setException(new IllegalStateException("eventlog: needs the body that the step 'decode' sets"));
+        Message message = exchange.getMessage();
+        if (message.getBody() instanceof PublicationBody body) {
+            Publication publication = body.publication();
+            return Await.then(exchange, writer.append(publication.toStore()), publication::stored, callback);
+        }
+        List<Outgoing> outgoing;
+        try {
+            outgoing = events.of(exchange, tenant);
+            if (outgoing.stream().anyMatch(event -> event.event().isTransient())) {
+                throw Rejection.invalid(
+                        Attributes.TRANSIENT, "A transient event is never stored. Send it to transient:.");
+            }
+        } catch (RuntimeException e) {
+            exchange.setException(e);
             callback.done(true);
             return true;
         }
-        Publication publication = body.publication();
-        return Await.then(exchange, writer.append(publication.toStore()), publication::stored, callback);
+        return Await.then(exchange, writer.append(outgoing), receipts -> note(receipts, message), callback);
+    }
+
+    private static void note(List<Receipt> receipts, Message message) {
+        if (!receipts.isEmpty()) {
+            Receipt last = receipts.get(receipts.size() - 1);
+            message.setHeader(EventHeaders.OFFSET, last.offset());
+            message.setHeader(EventHeaders.EPOCH, last.epoch());
+            message.setHeader(EventHeaders.DUPLICATE, last.duplicate());
+        }
     }
 }

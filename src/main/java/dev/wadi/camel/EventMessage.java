@@ -20,12 +20,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventMessage extends DefaultMessage {
     private final Event event;
+    private final @Nullable Consumed consumed;
     private @Nullable Object originalBody;
     private boolean bodySet;
 
     public EventMessage(CamelContext camel, Event event) {
+        this(camel, event, null);
+    }
+
+    EventMessage(CamelContext camel, Consumed consumed) {
+        this(camel, consumed.entry.event(), consumed);
+    }
+
+    private EventMessage(CamelContext camel, Event event, @Nullable Consumed consumed) {
         super(camel);
         this.event = event;
+        this.consumed = consumed;
     }
 
     /** The event that a message now stands for. If no step touched it, the very one that it was made from. */
@@ -57,12 +67,23 @@ public final class EventMessage extends DefaultMessage {
         if (body instanceof String text && !MediaType.isJson(contentType)) {
             return Data.ofText(text);
         }
-        boolean structure =
-                body instanceof Map || body instanceof Iterable || body instanceof Number || body instanceof Boolean;
-        byte[] bytes = structure ? null : message.getBody(byte[].class);
+        byte[] bytes = raw(message);
         return bytes == null
                 ? Data.ofBody(Json.bytes(body), MediaType.JSON, parser)
                 : Data.ofBody(bytes, contentType, parser);
+    }
+
+    /** The body's own bytes, or else its JSON. */
+    static byte[] bytes(Message message) {
+        byte[] raw = raw(message);
+        return raw != null ? raw : Json.bytes(message.getBody());
+    }
+
+    private static byte @Nullable [] raw(Message message) {
+        Object body = message.getBody();
+        boolean structure =
+                body instanceof Map || body instanceof Iterable || body instanceof Number || body instanceof Boolean;
+        return structure ? null : message.getBody(byte[].class);
     }
 
     @Override
@@ -95,11 +116,14 @@ public final class EventMessage extends DefaultMessage {
     @Override
     protected void populateInitialHeaders(Map<String, Object> headers) {
         EventHeaders.fromAttributes(event.attributes(), headers);
+        if (consumed != null) {
+            consumed.addHeaders(headers);
+        }
     }
 
     @Override
     public DefaultMessage newInstance() {
-        EventMessage copy = new EventMessage(getCamelContext(), event);
+        EventMessage copy = new EventMessage(getCamelContext(), event, consumed);
         getBody();
         copy.originalBody = originalBody;
         return copy;

@@ -53,9 +53,11 @@ public final class SubscribersComponent extends DefaultComponent {
             hub.offerTransient(event == arrived ? event : Relay.asTransient(event, arrived.tenant()));
             return;
         }
-        if (!(exchange.getProperty(EventLogConsumer.ENTRY) instanceof Entry entry)) {
+        Consumed consumed = Consumed.of(exchange);
+        if (consumed == null) {
             throw new IllegalStateException("subscribers: takes events from eventlog: and transient: only");
         }
+        Entry entry = consumed.entry;
         Event event = EventMessage.read(exchange.getMessage(), parser);
         hub.awaitRoom();
         hub.offer(

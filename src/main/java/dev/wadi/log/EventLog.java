@@ -6,6 +6,8 @@ public interface EventLog extends AutoCloseable {
 
     EventReader reader();
 
+    Consumers consumers();
+
     /** The id of this back end's health check. */
     String name();
 

@@ -6,7 +6,9 @@ import dev.wadi.event.Attributes;
 import dev.wadi.event.Event;
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Text;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The subjects of one environment: {@code events.{environment}.{tenant}.{type}.{resource}}. A stored format. */
@@ -47,6 +49,15 @@ public final class Subjects {
     public String tenant(String subject) {
         int end = subject.indexOf('.', prefix.length());
         return unescape(subject.substring(prefix.length(), end < 0 ? subject.length() : end));
+    }
+
+    /** The tenant, type and resource that a subject of this environment names. */
+    public List<String> values(String subject) {
+        String[] tokens = subject.substring(prefix.length()).split("\\.", -1);
+        if (tokens.length != 3) {
+            throw Rejection.invalid("subject", "It does not name a tenant, a type and a resource.");
+        }
+        return Arrays.stream(tokens).map(Subjects::unescape).toList();
     }
 
     /** A value as one token of {@code [A-Za-z0-9_-]}. No two values give the same token. */

@@ -9,6 +9,7 @@ import io.nats.client.JetStreamManagement;
 import io.nats.client.JetStreamOptions;
 import io.nats.client.api.ConsumerConfiguration;
 import io.nats.client.api.DeliverPolicy;
+import io.nats.client.api.MessageInfo;
 import io.nats.client.api.RetentionPolicy;
 import io.nats.client.api.StorageType;
 import io.nats.client.api.StreamConfiguration;
@@ -23,18 +24,25 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The stream on the server: created if it is missing, never rewritten, and addressed by its name alone. */
+/** A stream on the server: created if it is missing, and addressed by its name alone. */
 final class EventStream {
     private static final Logger LOG = LoggerFactory.getLogger(EventStream.class);
     private static final int STREAM_NOT_FOUND = 10059;
     private static final int SUBJECTS_OVERLAP = 10065;
+    private static final int NO_MESSAGE_FOUND = 10037;
+
+    interface Call<T> {
+        T on(JetStreamManagement api) throws IOException, JetStreamApiException;
+    }
 
     private final Connection connection;
     private final JetStreamManagement api;
     private final String name;
     private final Subjects subjects;
     private final int replicas;
+    private final @Nullable StreamConfiguration shape;
     private volatile String epoch = "";
+    private volatile boolean keepsAcked = true;
 
     /** With 0 replicas, a new stream gets 3 on a cluster and 1 elsewhere. */
     EventStream(Connection connection, String name, Subjects subjects, int replicas) throws IOException {
@@ -45,6 +53,26 @@ final class EventStream {
         this.name = name;
         this.subjects = subjects;
         this.replicas = replicas;
+        this.shape = StreamConfiguration.builder()
+                .subjects(subjects.all())
+                .retentionPolicy(RetentionPolicy.Limits)
+                .maxAge(Duration.ofDays(7))
+                .duplicateWindow(Duration.ofMinutes(2))
+                .build();
+    }
+
+    private EventStream(EventStream log, String name, @Nullable StreamConfiguration shape) {
+        this.connection = log.connection;
+        this.api = log.api;
+        this.name = name;
+        this.subjects = log.subjects;
+        this.replicas = log.replicas;
+        this.shape = shape;
+    }
+
+    /** Another stream on the same servers. Without a shape it is somebody else's, and is never created. */
+    EventStream sibling(String otherName, @Nullable StreamConfiguration otherShape) {
+        return new EventStream(this, otherName, otherShape);
     }
 
     Connection connection() {
@@ -81,9 +109,44 @@ final class EventStream {
     }
 
     Bounds bounds() {
+        return note(call(ignored -> findOrCreate()));
+    }
+
+    StreamConfiguration configuration() {
+        return call(ignored -> findOrCreate()).getConfiguration();
+    }
+
+    boolean exists() {
+        return call(ignored -> find() != null);
+    }
+
+    /** Whether only its limits remove events, as last seen. */
+    boolean keepsAcked() {
+        return keepsAcked;
+    }
+
+    /** The first message at or after an offset whose subject matches, as the leader has it. */
+    @Nullable
+    MessageInfo next(long from, String subject) {
+        return find(NO_MESSAGE_FOUND, ignored -> api.getNextMessage(name, from, subject));
+    }
+
+    <T> T call(Call<T> call) {
         try {
-            return note(findOrCreate());
+            return call.on(api);
         } catch (IOException | JetStreamApiException | RuntimeException e) {
+            throw e instanceof Rejection rejection ? rejection : unavailable(e);
+        }
+    }
+
+    /** Null if the server answers with the given code. */
+    <T> @Nullable T find(int absent, Call<T> call) {
+        try {
+            return call.on(api);
+        } catch (IOException | JetStreamApiException | RuntimeException e) {
+            if (e instanceof JetStreamApiException answer && answer.getApiErrorCode() == absent) {
+                return null;
+            }
             throw unavailable(e);
         }
     }
@@ -122,6 +185,7 @@ final class EventStream {
         Instant created = info.getCreateTime().toInstant();
         String current = Long.toString(ChronoUnit.MICROS.between(Instant.EPOCH, created), Character.MAX_RADIX);
         epoch = current;
+        keepsAcked = info.getConfiguration().getRetentionPolicy() == RetentionPolicy.Limits;
         StreamState state = info.getStreamState();
         long last = state.getLastSequence();
         return new Bounds(current, state.getMsgCount() == 0 ? last + 1 : state.getFirstSequence(), last);
@@ -132,12 +196,18 @@ final class EventStream {
         if (info != null) {
             return info;
         }
+        if (shape == null) {
+            throw new Rejection(
+                    Rejection.Reason.NOT_FOUND,
+                    "There is no stream " + Rejection.quote(name) + ". Declare it under wadi.streams.");
+        }
         try {
-            create();
+            create(shape);
         } catch (JetStreamApiException e) {
             // Whatever the server tells the loser of a race, the winner's stream is there to use.
             if (find() == null) {
-                if (e.getApiErrorCode() == SUBJECTS_OVERLAP) {
+                if (e.getApiErrorCode() == SUBJECTS_OVERLAP
+                        && shape.getSubjects().contains(subjects.all())) {
                     requireUnclaimed();
                 }
                 throw e;
@@ -157,19 +227,15 @@ final class EventStream {
         }
     }
 
-    private void create() throws IOException, JetStreamApiException {
+    private void create(StreamConfiguration wanted) throws IOException, JetStreamApiException {
         String cluster = connection.getServerInfo().getCluster();
         int usual = cluster == null || cluster.isEmpty() ? 1 : 3;
-        api.addStream(StreamConfiguration.builder()
+        api.addStream(StreamConfiguration.builder(wanted)
                 .name(name)
-                .subjects(subjects.all())
-                .retentionPolicy(RetentionPolicy.Limits)
-                .maxAge(Duration.ofDays(7))
                 .storageType(StorageType.File)
-                .duplicateWindow(Duration.ofMinutes(2))
                 .replicas(replicas > 0 ? replicas : usual)
                 .build());
-        LOG.info("Created the stream {} for {}", name, subjects.all());
+        LOG.info("Created the stream {} for {}", name, wanted.getSubjects());
     }
 
     private void requireUnclaimed() throws IOException, JetStreamApiException {

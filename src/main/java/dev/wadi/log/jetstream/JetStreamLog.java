@@ -1,9 +1,11 @@
 package dev.wadi.log.jetstream;
 
 import dev.wadi.event.Json;
+import dev.wadi.log.Consumers;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.EventWriter;
+import dev.wadi.log.FurtherStream;
 import dev.wadi.log.Subjects;
 import io.nats.client.AuthenticationException;
 import io.nats.client.Connection;
@@ -11,6 +13,7 @@ import io.nats.client.JetStreamApiException;
 import io.nats.client.Message;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -42,12 +45,17 @@ public final class JetStreamLog implements EventLog {
     private final EventStream stream;
     private final JetStreamWriter writer;
     private final JetStreamReader reader;
+    private final Streams streams;
+    private final Consumers consumers;
 
     @SuppressWarnings("FutureReturnValueIgnored") // Runs until the executor is shut down.
-    private JetStreamLog(EventStream stream) {
+    private JetStreamLog(EventStream stream, String environment) {
         this.stream = stream;
         this.writer = new JetStreamWriter(stream, new EpochWatch(stream, background));
-        this.reader = new JetStreamReader(stream);
+        MessageDecoder decoder = new MessageDecoder(stream.subjects());
+        this.reader = new JetStreamReader(stream, decoder);
+        this.streams = new Streams(stream, environment);
+        this.consumers = new JetStreamConsumers(streams, decoder, new Ledger(stream, environment));
         background.scheduleWithFixedDelay(reader::closeIdle, 1, 1, TimeUnit.SECONDS);
     }
 
@@ -83,7 +91,7 @@ public final class JetStreamLog implements EventLog {
             EventStream stream =
                     new EventStream(connection, config.stream(), new Subjects(config.environment()), config.replicas());
             stream.provision();
-            return new JetStreamLog(stream);
+            return new JetStreamLog(stream, config.environment());
         } catch (IOException | JetStreamApiException | RuntimeException e) {
             connection.close();
             throw e;
@@ -103,6 +111,16 @@ public final class JetStreamLog implements EventLog {
     @Override
     public EventReader reader() {
         return reader;
+    }
+
+    @Override
+    public Consumers consumers() {
+        return consumers;
+    }
+
+    /** Creates or updates streams beside the log, for consumers to read. */
+    public void declare(List<FurtherStream> further) {
+        streams.declare(further);
     }
 
     @Override

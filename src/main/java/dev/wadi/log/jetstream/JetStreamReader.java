@@ -27,9 +27,9 @@ final class JetStreamReader implements EventReader {
     private final EventStream stream;
     private final MessageDecoder decoder;
 
-    JetStreamReader(EventStream stream) {
+    JetStreamReader(EventStream stream, MessageDecoder decoder) {
         this.stream = stream;
-        this.decoder = new MessageDecoder(stream.subjects());
+        this.decoder = decoder;
     }
 
     @Override
@@ -68,7 +68,7 @@ final class JetStreamReader implements EventReader {
 
     @Override
     public Pull feed(String name, Duration ackWait, int maxDeliveries) {
-        return new FeedPull(stream, decoder, name, ackWait, maxDeliveries);
+        return new MessagePull(stream, name, new FeedSource(stream, decoder, name, ackWait, maxDeliveries));
     }
 
     @Override

@@ -1,12 +1,16 @@
 package dev.wadi.log.jetstream;
 
 import dev.wadi.event.Attributes;
+import dev.wadi.event.Data;
 import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
+import dev.wadi.event.MediaType;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.Entry;
 import dev.wadi.log.Subjects;
 import io.nats.client.Message;
+import io.nats.client.impl.Headers;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -15,6 +19,7 @@ import org.slf4j.LoggerFactory;
 /** From stored messages to events. Any NATS client can write to the stream, so nothing in it is taken on trust. */
 final class MessageDecoder {
     private static final Logger LOG = LoggerFactory.getLogger(MessageDecoder.class);
+    private static final String SIZE_OF_OMITTED_BODY = "Nats-Msg-Size";
 
     private final Subjects subjects;
     private String countedEpoch = "";
@@ -33,19 +38,60 @@ final class MessageDecoder {
             return null;
         }
         try {
-            Event event = EventParser.ACCEPTED.structured(message.getData());
-            if (event.tenant().isEmpty()) {
-                event = event.with(Map.of(Attributes.TENANT, subjects.tenant(subject)));
-            }
-            // History is found by subject and live events by attribute; the two must agree.
-            if (!subjects.of(event).equals(subject)) {
-                throw Rejection.invalid("subject", "Its attributes put it on " + subjects.of(event) + ".");
-            }
-            return new Entry(epoch, offset, event);
+            return read(message, epoch, offset);
         } catch (Rejection e) {
             count(epoch, offset, subject, e);
             return null;
         }
+    }
+
+    /** For a further stream, which may hold anything. What is not an event becomes the data of one. */
+    Entry decodeAny(Message message, String epoch, long offset) {
+        Entry.Headers headers = headers(message.getHeaders());
+        try {
+            return subjects.includes(message.getSubject())
+                    ? read(message, epoch, offset)
+                    : new Entry(epoch, offset, EventParser.ACCEPTED.structured(message.getData()), headers);
+        } catch (Rejection notAnEvent) {
+            Map<String, Object> attributes = Entry.standIn(epoch, offset, "nats.message");
+            attributes.put(Attributes.SUBJECT, message.getSubject());
+            return new Entry(epoch, offset, wrap(attributes, message.getData()), headers);
+        }
+    }
+
+    private Entry read(Message message, String epoch, long offset) {
+        String subject = message.getSubject();
+        Entry.Headers headers = name -> headers(message.getHeaders()).get(name);
+        if (message.getData().length == 0 && headers.get(SIZE_OF_OMITTED_BODY) != null) {
+            List<String> values = subjects.values(subject);
+            return Entry.outline(epoch, offset, values.get(0), values.get(1), values.get(2), headers);
+        }
+        Event event = EventParser.ACCEPTED.structured(message.getData());
+        if (event.tenant().isEmpty()) {
+            event = event.with(Map.of(Attributes.TENANT, subjects.tenant(subject)));
+        }
+        // History is found by subject and live events by attribute; the two must agree.
+        if (!subjects.of(event).equals(subject)) {
+            throw Rejection.invalid("subject", "Its attributes put it on " + subjects.of(event) + ".");
+        }
+        return new Entry(epoch, offset, event, headers);
+    }
+
+    private static Event wrap(Map<String, Object> attributes, byte[] body) {
+        for (String contentType : List.of(MediaType.JSON, "text/plain")) {
+            try {
+                attributes.put(Attributes.DATACONTENTTYPE, contentType);
+                return Event.of(attributes, Data.ofBody(body, contentType, EventParser.ACCEPTED));
+            } catch (Rejection e) {
+                LOG.trace("The body is not {}", contentType);
+            }
+        }
+        attributes.put(Attributes.DATACONTENTTYPE, "application/octet-stream");
+        return Event.of(attributes, Data.ofBytes(body));
+    }
+
+    static Entry.Headers headers(@Nullable Headers headers) {
+        return name -> headers == null ? null : headers.getFirst(name);
     }
 
     synchronized long unreadable() {

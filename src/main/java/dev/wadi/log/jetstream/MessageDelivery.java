@@ -8,8 +8,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A consumer's message. An answer that cannot be sent is dropped, and the server delivers the message again. */
-record MessageDelivery(Message message, Entry entry) implements Pull.Delivery {
+class MessageDelivery implements Pull.Delivery {
     private static final Logger LOG = LoggerFactory.getLogger(MessageDelivery.class);
+
+    private final Message message;
+    private final Entry entry;
+
+    MessageDelivery(Message message, Entry entry) {
+        this.message = message;
+        this.entry = entry;
+    }
+
+    @Override
+    public Entry entry() {
+        return entry;
+    }
 
     @Override
     public int attempt() {
@@ -21,16 +34,22 @@ record MessageDelivery(Message message, Entry entry) implements Pull.Delivery {
         answer(message::ack);
     }
 
+    /** Exclusive of {@link #keepAlive}, which would replace the delay with the ack wait if it came second. */
     @Override
-    public void nak(Duration delay) {
+    public synchronized void nak(Duration delay) {
         answer(() -> message.nakWithDelay(delay));
+    }
+
+    @Override
+    public synchronized void keepAlive() {
+        answer(message::inProgress);
     }
 
     private void answer(Runnable send) {
         try {
             send.run();
         } catch (IllegalStateException disconnected) {
-            LOG.debug("No connection to settle offset {}", entry.offset());
+            LOG.debug("No connection to answer for offset {}", entry.offset());
         }
     }
 }

@@ -41,6 +41,24 @@ final class PullInbox implements AutoCloseable {
         return message;
     }
 
+    /** Stops the flow, and naks what was on its way, which would otherwise wait out its ack wait. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The loop is what completes it.
+    void handBack() {
+        try {
+            answers.drain(Duration.ofSeconds(1));
+            while (answers.getPendingMessageCount() > 0) {
+                Message message = answers.nextMessage(Duration.ofMillis(1));
+                if (message != null) {
+                    message.nak();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (IllegalStateException disconnected) {
+            // The server will deliver them again unasked.
+        }
+    }
+
     private boolean isCurrentStatus(Message message) {
         return message.isStatusMessage() && current.equals(message.getSubject());
     }
@@ -48,7 +66,11 @@ final class PullInbox implements AutoCloseable {
     @Override
     public void close() {
         if (answers.isActive() && connection.getStatus() != Connection.Status.CLOSED) {
-            answers.unsubscribe();
+            try {
+                answers.unsubscribe();
+            } catch (IllegalStateException drained) {
+                // A drain has got there first.
+            }
         }
     }
 }

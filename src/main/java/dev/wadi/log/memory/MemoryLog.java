@@ -1,7 +1,9 @@
 package dev.wadi.log.memory;
 
+import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
 import dev.wadi.log.Bounds;
+import dev.wadi.log.Consumers;
 import dev.wadi.log.Entry;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.EventReader;
@@ -11,6 +13,7 @@ import dev.wadi.log.Page;
 import dev.wadi.log.Pull;
 import dev.wadi.log.Query;
 import dev.wadi.log.Receipt;
+import dev.wadi.log.Trace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,8 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
     private final String epoch = UUID.randomUUID().toString().substring(24);
     private final Map<Long, byte[]> events = new HashMap<>();
     private final Map<String, Seen> identities = new LinkedHashMap<>();
+    private final Map<Long, Trace> traces = new ConcurrentHashMap<>();
+    private final Consumers consumers = new MemoryConsumers(this);
     private final long maxEvents;
     private final long maxBytes;
     private long first = 1;
@@ -72,8 +78,12 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
             return new Receipt(epoch, earlier.offset(), true);
         }
         events.put(++last, event.json());
+        if (event.trace() != null) {
+            traces.put(last, event.trace());
+        }
         bytes += event.json().length;
         while (events.size() > maxEvents || bytes > maxBytes) {
+            traces.remove(first);
             byte[] expired = events.remove(first++);
             bytes -= expired == null ? 0 : expired.length;
         }
@@ -110,7 +120,20 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
     }
 
     private Entry entry(long offset, byte[] json) {
-        return new Entry(epoch, offset, EventParser.ACCEPTED.structured(json));
+        Event event = EventParser.ACCEPTED.structured(json);
+        Trace trace = traces.get(offset);
+        return new Entry(epoch, offset, event, name -> switch (name) {
+            case Trace.PARENT -> trace == null ? null : trace.parent();
+            case Trace.STATE -> trace == null ? null : trace.state();
+            case Entry.Headers.OBSERVED -> event.get("observedoffset");
+            default -> null;
+        });
+    }
+
+    synchronized @Nullable Entry atOrAfter(long from) {
+        long offset = Math.max(from, first);
+        byte[] json = json(offset);
+        return json == null ? null : entry(offset, json);
     }
 
     /** The oldest event at or after the offset, waiting for one if need be. */
@@ -147,6 +170,11 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
     @Override
     public EventReader reader() {
         return this;
+    }
+
+    @Override
+    public Consumers consumers() {
+        return consumers;
     }
 
     @Override

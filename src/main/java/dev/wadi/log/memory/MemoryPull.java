@@ -22,7 +22,10 @@ final class MemoryPull implements Pull {
     }
 
     @Override
-    public @Nullable Delivery next(Duration wait) throws InterruptedException {
+    public @Nullable Delivery next(int room, Duration wait) throws InterruptedException {
+        if (room == 0) {
+            return null;
+        }
         Attempt retry = retries.peek();
         long untilRetry = retry == null ? Long.MAX_VALUE : retry.due - System.nanoTime();
         Entry entry = untilRetry <= 0 ? null : log.await(next, Math.min(wait.toNanos(), untilRetry));
@@ -59,6 +62,9 @@ final class MemoryPull implements Pull {
 
         @Override
         public void ack() {}
+
+        @Override
+        public void keepAlive() {}
 
         @Override
         public void nak(Duration delay) {
