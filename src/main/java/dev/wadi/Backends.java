@@ -1,5 +1,8 @@
 package dev.wadi;
 
+import dev.wadi.log.FurtherStream;
+import dev.wadi.settings.StreamSettings;
+import java.util.Locale;
 import dev.wadi.auth.Authenticator;
 import dev.wadi.auth.JwtVerifier;
 import dev.wadi.log.EventLog;
@@ -19,15 +22,39 @@ import java.util.Optional;
 public record Backends(Settings settings, Vertx vertx) {
     public EventLog log() throws IOException, InterruptedException {
         if (settings.get(Key.LOG).equals("memory")) {
+            if (!settings.streams().isEmpty()) {
+                throw new BadSetting(Key.LOG, "must be jetstream for wadi.streams.* to apply");
+            }
             return new MemoryLog(Long.MAX_VALUE, settings.get(Key.MEMORY_SIZE));
         }
         String environment = settings.get(Key.ENVIRONMENT);
-        return JetStreamLog.open(new JetStreamLog.Config(
+        JetStreamLog log = JetStreamLog.open(new JetStreamLog.Config(
                 natsAddress(),
                 environment,
                 settings.get(Key.NATS_STREAM).orElse("SITE_EVENTS_" + environment),
                 settings.get(Key.NATS_REPLICAS).orElse(0),
                 "wadi-" + settings.node()));
+        try {
+            log.declare(settings.streams().stream().map(Backends::further).toList());
+        } catch (RuntimeException e) {
+            log.close();
+            throw e;
+        }
+        return log;
+    }
+
+    private static FurtherStream further(StreamSettings stream) {
+        return new FurtherStream(
+                stream.name(),
+                FurtherStream.Retention.valueOf(stream.retention().toUpperCase(Locale.ROOT)),
+                stream.subjects(),
+                stream.sources().stream()
+                        .map(source -> source.split(":", 2))
+                        .map(parts -> new FurtherStream.Source(parts[0], parts.length > 1 ? parts[1] : null))
+                        .toList(),
+                stream.maxAge().orElse(null),
+                stream.maxEvents().orElse(-1),
+                stream.maxSize().orElse(-1L));
     }
 
     public NatsAddress natsAddress() {

@@ -1,5 +1,6 @@
 package dev.wadi;
 
+import dev.wadi.admin.ConsumerRoutes;
 import dev.wadi.admin.ConsumerMeters;
 import dev.wadi.admin.InternalRoutes;
 import dev.wadi.admin.Metrics;
@@ -117,6 +118,7 @@ public final class Gateway implements AutoCloseable {
         context.addComponent("subscribers", new SubscribersComponent(hub, parser));
         new PublishSteps(parser, new Subjects(environment)).bind(context.getRegistry());
 
+        context.addRoutes(new ConsumerRoutes(log.consumers()));
         context.addRoutes(new InternalRoutes(metrics));
     }
 

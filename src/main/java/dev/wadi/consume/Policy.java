@@ -22,12 +22,12 @@ public record Policy(
         int maxDeliveries,
         List<Duration> backoff,
         @Nullable Duration inactivity) {
-    public static final Policy DEFAULT =
-            new Policy(1, false, false, Duration.ofSeconds(30), 5, List.of(Duration.ofSeconds(1)), null);
-
     private static final int MAX_CONCURRENCY = 1024;
     private static final Duration MAX_DOUBLED = Duration.ofMinutes(10);
     private static final Duration MAX_WAIT = Duration.ofDays(1);
+
+    public static final Policy DEFAULT =
+            new Policy(1, false, false, Duration.ofSeconds(30), 5, List.of(Duration.ofSeconds(1)), null);
 
     public Policy {
         require(

@@ -1,5 +1,6 @@
 package dev.wadi.settings;
 
+import java.util.List;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
@@ -23,6 +24,7 @@ public final class Settings {
     private final Path home;
     private final Map<String, String> written;
     private final Map<Key<?>, Object> values = new HashMap<>();
+    private final List<StreamSettings> streams;
 
     /**
      * @param home what relative paths start from
@@ -41,8 +43,10 @@ public final class Settings {
                 throw new BadSetting(key, "has a bad value: " + e.getMessage());
             }
         }
+        streams = StreamSettings.parse(written);
         for (String name : written.keySet()) {
             if (name.startsWith(PREFIX)
+ && !name.startsWith(StreamSettings.PREFIX)
                     && Key.all().stream().noneMatch(key -> key.toString().equals(name))) {
                 throw new BadSetting(name + " is not a setting. The shipped application.properties lists them all.");
             }
@@ -59,6 +63,7 @@ public final class Settings {
                 properties.put(key.toString(), override.strip());
             }
         }
+        environment.forEach((variable, value) -> StreamSettings.keyOf(variable).ifPresent(key -> properties.put(key, value.strip())));
         return new Settings(home, properties);
     }
 
@@ -90,6 +95,10 @@ public final class Settings {
     @SuppressWarnings("unchecked") // Each value came from its own key's parser.
     public <T> T get(Key<T> key) {
         return (T) Objects.requireNonNull(values.get(key));
+    }
+
+    public List<StreamSettings> streams() {
+        return streams;
     }
 
     public String node() {

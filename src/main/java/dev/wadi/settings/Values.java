@@ -117,7 +117,7 @@ public final class Values {
                 .toList();
     }
 
-    private static void require(boolean condition, String expected) {
+    static void require(boolean condition, String expected) {
         if (!condition) {
             throw new IllegalArgumentException("expected " + expected);
         }

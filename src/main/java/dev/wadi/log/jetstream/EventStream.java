@@ -54,6 +54,7 @@ final class EventStream {
         this.subjects = subjects;
         this.replicas = replicas;
         this.shape = StreamConfiguration.builder()
+                .name(name)
                 .subjects(subjects.all())
                 .retentionPolicy(RetentionPolicy.Limits)
                 .maxAge(Duration.ofDays(7))
@@ -70,9 +71,14 @@ final class EventStream {
         this.shape = shape;
     }
 
-    /** Another stream on the same servers. Without a shape it is somebody else's, and is never created. */
-    EventStream sibling(String otherName, @Nullable StreamConfiguration otherShape) {
-        return new EventStream(this, otherName, otherShape);
+    /** Another of Wadi's streams, with as many replicas as this one. */
+    EventStream sibling(StreamConfiguration other) {
+        return new EventStream(this, other.getName(), other);
+    }
+
+    /** Somebody else's stream, which is never created. */
+    EventStream foreign(String other) {
+        return new EventStream(this, other, null);
     }
 
     Connection connection() {
@@ -231,7 +237,6 @@ final class EventStream {
         String cluster = connection.getServerInfo().getCluster();
         int usual = cluster == null || cluster.isEmpty() ? 1 : 3;
         api.addStream(StreamConfiguration.builder(wanted)
-                .name(name)
                 .storageType(StorageType.File)
                 .replicas(replicas > 0 ? replicas : usual)
                 .build());

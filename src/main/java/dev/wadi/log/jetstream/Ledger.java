@@ -27,8 +27,7 @@ final class Ledger {
     Ledger(EventStream log, String environment) {
         this.prefix = "wadi-consumers." + environment + ".";
         this.stream = log.sibling(
-                "WADI_CONSUMERS_" + environment,
-                StreamConfiguration.builder()
+StreamConfiguration.builder().name("WADI_CONSUMERS_" + environment)
                         .description("Wadi's dead letters and the positions of its consumers")
                         .subjects(prefix + ">")
                         .maxMessagesPerSubject(1)

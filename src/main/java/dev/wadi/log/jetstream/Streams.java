@@ -32,7 +32,7 @@ final class Streams {
             return log;
         }
         EventStream known = declared.get(name.toLowerCase(Locale.ROOT));
-        return known != null ? known : foreign.computeIfAbsent(name, other -> log.sibling(other, null));
+        return known != null ? known : foreign.computeIfAbsent(name, log::foreign);
     }
 
     /** Creates each stream after those that it copies from, or brings it in line with its declaration. */
@@ -57,7 +57,7 @@ final class Streams {
                 throw Rejection.invalid("name", name + " is the log itself. Use another name.");
             }
             List<Source> sources = stream.sources().stream().map(this::source).toList();
-            EventStream made = log.sibling(name, shape(StreamConfiguration.builder(), stream, sources));
+            EventStream made = log.sibling(shape(StreamConfiguration.builder().name(name), stream, sources));
             StreamConfiguration found = made.configuration();
             StreamConfiguration wanted = shape(StreamConfiguration.builder(found), stream, sources);
             if (found.getRetentionPolicy() != wanted.getRetentionPolicy()) {
