@@ -1,5 +1,7 @@
 package dev.wadi;
 
+import dev.wadi.camel.BareTargets;
+import org.apache.camel.model.ModelCamelContext;
 import dev.wadi.camel.http.InlineRoutes;
 import dev.wadi.camel.http.LoopSafeDirect;
 import dev.wadi.settings.Key;
@@ -53,6 +55,7 @@ final class CamelApplication implements AutoCloseable {
                 camel.getRestConfiguration().setComponent("platform-http");
                 // Inlining would merge routes across files, which then could not be replaced one by one.
                 camel.getRestConfiguration().setInlineRoutes(false);
+                ((ModelCamelContext) camel).addModelLifecycleStrategy(new BareTargets());
                 InlineRoutes inlineRoutes = new InlineRoutes(camel);
                 camel.getManagementStrategy().addEventNotifier(inlineRoutes);
                 try {

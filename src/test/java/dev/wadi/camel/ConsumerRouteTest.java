@@ -177,7 +177,7 @@ class ConsumerRouteTest {
 
     @Test
     void aHeaderNeverSuppliesTheTenant() {
-        assertThat(send("eventlog:", "x").getException()).hasMessageContaining("has no tenant");
+        assertThat(send("eventlog:store", "x").getException()).hasMessageContaining("has no tenant");
     }
 
     @ParameterizedTest
