@@ -177,6 +177,9 @@ final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer
                 throw new IllegalStateException(
                         "The route " + exchange.getFromRouteId() + " ended before its step 'answer'");
             }
+            if (result.getBody() instanceof Number || result.getBody() instanceof Boolean) {
+                result.setBody(result.getBody().toString());
+            }
             byte[] body = result.getBody() == null ? new byte[0] : result.getMandatoryBody(byte[].class);
             int status = result.getHeader(Exchange.HTTP_RESPONSE_CODE, 200, Integer.class);
             call.onLoop(() -> send(call, context, result, status, body));
