@@ -87,6 +87,11 @@ public record Api(String url, String token) {
         return Long.parseLong(publish(event(type, resource)).expect(201).text("offset"));
     }
 
+    public void publishTransient(String type) {
+        publish("{\"type\":\"%s\",\"source\":\"/test\",\"istransient\":true}".formatted(type))
+                .expect(202);
+    }
+
     /** Stores a batch of events with so many characters of data each, and gives their offsets. */
     public List<Long> storeMany(int count, int dataChars) {
         String event = "{\"type\":\"many\",\"source\":\"/test\",\"data\":\"" + "x".repeat(dataChars) + "\"}";

@@ -89,6 +89,15 @@ public abstract class SubscriptionBehaviours extends ConnectionBehaviours {
     }
 
     @Test
+    void aTransientEventArrivesWithoutAnOffset() {
+        Api api = node.newTenant();
+        Subscriber subscriber = subscribe(api, "").live();
+        node.newTenant().publishTransient("foreign");
+        api.publishTransient("passing");
+        assertThat(subscriber.expect("passing").has("offset")).isFalse();
+    }
+
+    @Test
     void aReplayStopsAtItsEnd() {
         Api api = node.newTenant();
         List<Long> stored = api.storeMany(10, 1);

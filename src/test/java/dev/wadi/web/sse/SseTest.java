@@ -41,6 +41,15 @@ class SseTest extends SubscriptionBehaviours {
     }
 
     @Test
+    void aTransientEventHasNoIdSoTheLastOneStands() {
+        Api api = node.newTenant();
+        SseClient client = (SseClient) subscribe(api, "").live();
+        api.publishTransient("passing");
+        client.expect("passing");
+        assertThat(client.fields).containsOnlyOnce(List.<String>of());
+    }
+
+    @Test
     void theLastEventIdWinsOverTheQuery() {
         Api api = node.newTenant();
         List<Long> stored = api.storeMany(4, 1);
