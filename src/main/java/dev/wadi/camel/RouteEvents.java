@@ -29,7 +29,7 @@ public final class RouteEvents {
     private static final String CONFLICT = Attributes.RESERVED_TYPES + "conflict";
 
     /** What these say of the consumed event is not true of one that is made from it. */
-    private static final List<String> NOT_INHERITED = List.of(Attributes.OPERATION, "observedoffset");
+    private static final List<String> NOT_INHERITED = List.of(Attributes.OPERATION, Attributes.OBSERVED_OFFSET);
 
     private final EventParser parser;
     private final Subjects subjects;

@@ -23,6 +23,7 @@ public final class Attributes {
     public static final String RESOURCE = "resourceid";
     public static final String OPERATION = "operationid";
     public static final String TRANSIENT = "istransient";
+    public static final String OBSERVED_OFFSET = "observedoffset";
 
     public static final String TENANT = "customerid";
     public static final String PROJECT = "projectid";

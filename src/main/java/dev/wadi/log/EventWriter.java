@@ -10,6 +10,10 @@ public interface EventWriter {
      *
      * <p>Fails with a {@link dev.wadi.event.Rejection}. If that is {@code UNAVAILABLE}, any of the events may have been
      * stored and a retry is safe. The future may complete on a thread that must not block.
+     *
+     * <p>An event with a {@link Condition} must be the only one. It is checked and stored in one step, or refused as a
+     * {@code CONFLICT}; a retry of one that was stored is a duplicate. A back end that cannot do that refuses it as
+     * {@code UNSUPPORTED}, and never stores it unguarded.
      */
     CompletableFuture<List<Receipt>> append(List<Outgoing> events);
 }

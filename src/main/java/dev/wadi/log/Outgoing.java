@@ -2,6 +2,7 @@ package dev.wadi.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wadi.event.Attributes;
 import dev.wadi.event.Event;
 import dev.wadi.event.Rejection;
 import java.nio.ByteBuffer;
@@ -16,13 +17,28 @@ public final class Outgoing {
     private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(Outgoing::sha256);
 
     private final Event event;
+    private final Subjects subjects;
     private final String subject;
     private final String identity;
     private final byte[] json;
     private final @Nullable Trace trace;
+    private final @Nullable Condition condition;
+    private final @Nullable Long observedOffset;
 
     /** Without a trace from the transport, the event's own {@code traceparent} attribute is used. */
     public Outgoing(Event event, Subjects subjects, @Nullable Trace trace) {
+        this(event, subjects, trace, null);
+    }
+
+    /** An event that is to be stored only if the condition holds. */
+    public Outgoing(Event event, Subjects subjects, @Nullable Trace trace, @Nullable Condition condition) {
+        if (condition != null) {
+            condition.requireApplicable(event);
+        }
+        String observed = event.get(Attributes.OBSERVED_OFFSET);
+        this.observedOffset = observed == null ? null : Condition.parseOffset(Attributes.OBSERVED_OFFSET, observed);
+        this.condition = condition;
+        this.subjects = subjects;
         this.event = event;
         this.subject = subjects.of(event);
         this.identity = event.operation().isEmpty()
@@ -38,6 +54,20 @@ public final class Outgoing {
 
     public String subject() {
         return subject;
+    }
+
+    /** A filter for the subjects of this event's tenant and resource, of any type. */
+    public String resourceSubjects() {
+        return subjects.of(new Query.Slice(event.tenant(), null, event.resource()));
+    }
+
+    public @Nullable Condition condition() {
+        return condition;
+    }
+
+    /** The last offset that the publisher says it had seen. It guards nothing. */
+    public @Nullable Long observedOffset() {
+        return observedOffset;
     }
 
     /** The same for every retry of an event, and never the same across tenants. */

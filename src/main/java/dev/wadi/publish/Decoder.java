@@ -8,6 +8,7 @@ import dev.wadi.event.EventParser.Events;
 import dev.wadi.event.MediaType;
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Text;
+import dev.wadi.log.Condition;
 import dev.wadi.log.Trace;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -46,7 +47,8 @@ public final class Decoder {
         return new Publication(
                 key == null || key.isBlank() ? events.list() : withOperation(events, unquote(key)),
                 events.batch(),
-                Trace.of(joined(headers, Trace.PARENT), joined(headers, Trace.STATE)));
+                Trace.of(joined(headers, Trace.PARENT), joined(headers, Trace.STATE)),
+                Condition.parse(header(headers, Condition.OFFSET_HEADER), header(headers, Condition.SCOPE_HEADER)));
     }
 
     private Event binary(Map<String, Object> headers, @Nullable String contentType, byte[] body) {

@@ -4,6 +4,7 @@ import dev.wadi.bus.Relay;
 import dev.wadi.event.Attributes;
 import dev.wadi.event.Event;
 import dev.wadi.event.Rejection;
+import dev.wadi.log.Condition;
 import dev.wadi.log.Outgoing;
 import dev.wadi.log.Receipt;
 import dev.wadi.log.Subjects;
@@ -18,11 +19,16 @@ public final class Publication {
     private final List<Event> events;
     private final boolean batch;
     private final @Nullable Trace trace;
+    private final @Nullable Condition condition;
     private final @Nullable Outgoing[] sealed;
     private final @Nullable Receipt[] receipts;
     private boolean transientsSent;
 
-    public Publication(List<Event> events, boolean batch, @Nullable Trace trace) {
+    public Publication(List<Event> events, boolean batch, @Nullable Trace trace, @Nullable Condition condition) {
+        if (condition != null) {
+            Condition.requireAlone(events.size());
+        }
+        this.condition = condition;
         this.events = events;
         this.batch = batch;
         this.trace = trace;
@@ -47,7 +53,7 @@ public final class Publication {
 
     /** Fixes the final form of the event at an index. One that is never sealed was dropped by the route. */
     public void seal(int index, Event stamped, Subjects subjects) {
-        Outgoing event = new Outgoing(stamped, subjects, trace);
+        Outgoing event = new Outgoing(stamped, subjects, trace, condition);
         if (stamped.isTransient()) {
             Relay.requireFit(event);
         }

@@ -44,6 +44,8 @@ final class EventStream {
     private volatile String epoch = "";
     private volatile boolean keepsAcked = true;
 
+    private volatile boolean replicated;
+
     /** With 0 replicas, a new stream gets 3 on a cluster and 1 elsewhere. */
     EventStream(Connection connection, String name, Subjects subjects, int replicas) throws IOException {
         this.connection = connection;
@@ -96,6 +98,11 @@ final class EventStream {
     /** As last seen; asks nothing. */
     String epoch() {
         return epoch;
+    }
+
+    /** As last seen; asks nothing. */
+    boolean isReplicated() {
+        return replicated;
     }
 
     /** Throws {@link SubjectsClaimed} if another stream would get this environment's events. */
@@ -193,6 +200,7 @@ final class EventStream {
         epoch = current;
         keepsAcked = info.getConfiguration().getRetentionPolicy() == RetentionPolicy.Limits;
         StreamState state = info.getStreamState();
+        replicated = info.getConfiguration().getReplicas() > 1;
         long last = state.getLastSequence();
         return new Bounds(current, state.getMsgCount() == 0 ? last + 1 : state.getFirstSequence(), last);
     }

@@ -4,15 +4,14 @@ import dev.wadi.event.Attributes;
 import dev.wadi.event.MediaType;
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Rejection.Reason;
+import dev.wadi.log.Condition;
+import dev.wadi.log.Entry;
 import dev.wadi.log.EventWriter;
 import dev.wadi.log.Outgoing;
 import dev.wadi.log.Receipt;
 import dev.wadi.log.Trace;
 import io.nats.client.JetStreamApiException;
-import io.nats.client.Message;
-import io.nats.client.api.PublishAck;
 import io.nats.client.impl.Headers;
-import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Arrays;
@@ -23,7 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Publishes with acknowledgement and retries. No publish waits for a management API to answer. */
+/** Publishes with acknowledgement and retries. Only the loser of a condition asks a management API. */
 final class JetStreamWriter implements EventWriter {
     /** The pauses before the three retries. Together they outlast a leader election, which takes up to 9 s. */
     private static final List<Duration> BACKOFF =
@@ -58,13 +57,16 @@ final class JetStreamWriter implements EventWriter {
 
     private Headers headers(Outgoing event) {
         Headers headers = new Headers()
-                .put("Nats-Msg-Id", event.identity())
+                .put(Ack.IDENTITY_HEADER, event.identity())
                 .put("Nats-Expected-Stream", stream.name())
                 .put("Content-Type", MediaType.STRUCTURED);
         String schema = event.event().get(Attributes.DATASCHEMA);
         if (schema != null) {
             // The server would take "Nats-" in a value for the start of one of its own headers.
             headers.put("Content-Schema", URI.create(schema).toASCIIString().replace("Nats-", "Nats%2D"));
+        }
+        if (event.observedOffset() != null) {
+            headers.put(Entry.Headers.OBSERVED, event.observedOffset().toString());
         }
         Trace trace = event.trace();
         if (trace != null) {
@@ -82,22 +84,27 @@ final class JetStreamWriter implements EventWriter {
         private final AtomicInteger unanswered = new AtomicInteger();
         private final List<Outgoing> events;
         private final Headers[] headers;
-        private final PublishAck[] acks;
+        private final Ack[] acks;
         private final long highestBefore = epochs.highestOffset();
         private long weight;
         private int retries;
+        private @Nullable Guard guard;
         private volatile @Nullable Rejection failure;
 
         Append(List<Outgoing> events) {
             this.events = events;
             this.headers = new Headers[events.size()];
-            this.acks = new PublishAck[events.size()];
+            this.acks = new Ack[events.size()];
         }
 
         CompletableFuture<List<Receipt>> start() {
             long limit = stream.connection().getMaxPayload();
+            Condition condition = Condition.of(events);
             for (int i = 0; i < headers.length; i++) {
                 headers[i] = headers(events.get(i));
+                if (condition != null) {
+                    guard = new Guard(stream, events.get(i), condition, headers[i]);
+                }
                 events.get(i).requireFit(headers[i].serializedLength(), limit);
                 weight += events.get(i).json().length + BOOKKEEPING_BYTES;
             }
@@ -125,32 +132,28 @@ final class JetStreamWriter implements EventWriter {
             Outgoing event = events.get(index);
             unanswered.incrementAndGet();
             try {
-                stream.connection()
-                        .requestWithTimeout(event.subject(), headers[index], event.json(), NatsAddress.REQUEST_TIMEOUT)
-                        .whenComplete((reply, error) -> receive(index, reply));
+                CompletableFuture<Ack> answer =
+                        guard == null ? Ack.request(stream.connection(), event, headers[index]) : guard.request();
+                answer.whenComplete((ack, error) -> receive(index, ack, error == null ? null : error.getCause()));
             } catch (RuntimeException e) {
                 unknown("there is no connection to NATS");
                 answered();
             }
         }
 
-        private void receive(int index, @Nullable Message reply) {
-            try {
-                PublishAck ack = reply == null ? null : new PublishAck(reply);
-                // A cluster can call a quick retry a duplicate before the first copy has its sequence.
-                if (ack == null || ack.getSeqno() == 0) {
-                    unknown("the stream " + stream.name() + " did not answer");
-                } else {
-                    acks[index] = ack;
-                }
-            } catch (JetStreamApiException e) {
-                if (e.getApiErrorCode() == MESSAGE_TOO_LARGE) {
+        private void receive(int index, @Nullable Ack ack, @Nullable Throwable error) {
+            if (ack != null && ack.offset() > 0) {
+                acks[index] = ack;
+            } else if (error instanceof Rejection conflict) {
+                failure = conflict;
+            } else if (error instanceof JetStreamApiException refusal) {
+                if (refusal.getApiErrorCode() == MESSAGE_TOO_LARGE) {
                     failure = new Rejection(Reason.TOO_LARGE, "An event is larger than the stream's max_msg_size.");
                 } else {
-                    unknown(e.getErrorDescription());
+                    unknown(refusal.getErrorDescription());
                 }
-            } catch (IOException | RuntimeException e) {
-                unknown("something other than the stream answered");
+            } else {
+                unknown("the stream " + stream.name() + " did not answer");
             }
             answered();
         }
@@ -177,14 +180,14 @@ final class JetStreamWriter implements EventWriter {
             if (failed != null) {
                 result.completeExceptionally(failed);
             } else {
-                PublishAck last = acks[acks.length - 1];
-                epochs.confirm(last.isDuplicate() ? 0 : last.getSeqno(), highestBefore, this::finish);
+                Ack last = acks[acks.length - 1];
+                epochs.confirm(last.duplicate() ? 0 : last.offset(), highestBefore, this::finish);
             }
         }
 
         private void finish(String epoch) {
             Receipt[] receipts = new Receipt[acks.length];
-            Arrays.setAll(receipts, i -> new Receipt(epoch, acks[i].getSeqno(), acks[i].isDuplicate()));
+            Arrays.setAll(receipts, i -> new Receipt(epoch, acks[i].offset(), acks[i].duplicate()));
             result.complete(Arrays.asList(receipts));
         }
     }

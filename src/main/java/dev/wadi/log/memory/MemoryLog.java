@@ -1,8 +1,10 @@
 package dev.wadi.log.memory;
 
+import dev.wadi.event.Attributes;
 import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
 import dev.wadi.log.Bounds;
+import dev.wadi.log.Condition;
 import dev.wadi.log.Consumers;
 import dev.wadi.log.Entry;
 import dev.wadi.log.EventLog;
@@ -44,6 +46,7 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
     private final Consumers consumers = new MemoryConsumers(this);
     private final long maxEvents;
     private final long maxBytes;
+    private final LastOffsets lastOffsets = new LastOffsets();
     private long first = 1;
     private long last;
     private long bytes;
@@ -57,23 +60,32 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
     public synchronized CompletableFuture<List<Receipt>> append(List<Outgoing> batch) {
         try {
             batch.forEach(event -> event.requireFit(0, MAX_EVENT_BYTES));
+            Condition condition = Condition.of(batch);
+            forgetOldIdentities();
+            if (condition != null && !identities.containsKey(batch.get(0).identity())) {
+                lastOffsets.require(condition, batch.get(0));
+            }
         } catch (RuntimeException e) {
             return CompletableFuture.failedFuture(e);
         }
         List<Receipt> receipts = new ArrayList<>();
         batch.forEach(event -> receipts.add(store(event)));
+        lastOffsets.expireBefore(first);
         notifyAll();
         return CompletableFuture.completedFuture(receipts);
     }
 
-    private Receipt store(Outgoing event) {
+    private void forgetOldIdentities() {
         long now = System.nanoTime();
         Iterator<Seen> oldest = identities.values().iterator();
         while (oldest.hasNext()
                 && (now - oldest.next().nanos() > DUPLICATE_WINDOW_NANOS || identities.size() > MAX_IDENTITIES)) {
             oldest.remove();
         }
-        Seen earlier = identities.putIfAbsent(event.identity(), new Seen(last + 1, now));
+    }
+
+    private Receipt store(Outgoing event) {
+        Seen earlier = identities.putIfAbsent(event.identity(), new Seen(last + 1, System.nanoTime()));
         if (earlier != null) {
             return new Receipt(epoch, earlier.offset(), true);
         }
@@ -82,6 +94,7 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
             traces.put(last, event.trace());
         }
         bytes += event.json().length;
+        lastOffsets.note(event, last);
         while (events.size() > maxEvents || bytes > maxBytes) {
             traces.remove(first);
             byte[] expired = events.remove(first++);
@@ -125,7 +138,7 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
         return new Entry(epoch, offset, event, name -> switch (name) {
             case Trace.PARENT -> trace == null ? null : trace.parent();
             case Trace.STATE -> trace == null ? null : trace.state();
-            case Entry.Headers.OBSERVED -> event.get("observedoffset");
+            case Entry.Headers.OBSERVED -> event.get(Attributes.OBSERVED_OFFSET);
             default -> null;
         });
     }
