@@ -1,11 +1,9 @@
 package dev.wadi;
 
-import dev.wadi.log.FurtherStream;
-import dev.wadi.settings.StreamSettings;
-import java.util.Locale;
 import dev.wadi.auth.Authenticator;
 import dev.wadi.auth.JwtVerifier;
 import dev.wadi.log.EventLog;
+import dev.wadi.log.FurtherStream;
 import dev.wadi.log.jetstream.JetStreamLog;
 import dev.wadi.log.jetstream.NatsAddress;
 import dev.wadi.log.memory.MemoryLog;
@@ -13,9 +11,11 @@ import dev.wadi.redis.RedisAddress;
 import dev.wadi.settings.BadSetting;
 import dev.wadi.settings.Key;
 import dev.wadi.settings.Settings;
+import dev.wadi.settings.StreamSettings;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Locale;
 import java.util.Optional;
 
 /** What the gateway stands on, as the settings choose it. */

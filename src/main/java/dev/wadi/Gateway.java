@@ -1,7 +1,7 @@
 package dev.wadi;
 
-import dev.wadi.admin.ConsumerRoutes;
 import dev.wadi.admin.ConsumerMeters;
+import dev.wadi.admin.ConsumerRoutes;
 import dev.wadi.admin.InternalRoutes;
 import dev.wadi.admin.Metrics;
 import dev.wadi.admin.Readiness;
@@ -104,17 +104,13 @@ public final class Gateway implements AutoCloseable {
         HealthCheckRegistry.get(context).register(new Readiness(log.name(), log::health));
         HealthCheckRegistry.get(context).register(Readiness.ofBus(relay));
 
+        RouteEvents routeEvents = new RouteEvents(parser, new Subjects(environment));
         ports.addTo(context, inlineRoutes);
         context.addComponent(
                 "eventlog",
                 new EventLogComponent(
-                        log,
-                        writer,
-                        new RouteEvents(parser, new Subjects(environment)),
-                        new ConsumerMeters(metrics)::of,
-                        environment,
-                        settings.node()));
-        context.addComponent("transient", new TransientComponent(relay, parser, new Subjects(environment)));
+                        log, writer, routeEvents, new ConsumerMeters(metrics)::of, environment, settings.node()));
+        context.addComponent("transient", new TransientComponent(relay, routeEvents));
         context.addComponent("subscribers", new SubscribersComponent(hub, parser));
         new PublishSteps(parser, new Subjects(environment)).bind(context.getRegistry());
 

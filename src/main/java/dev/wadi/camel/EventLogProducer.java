@@ -3,6 +3,7 @@ package dev.wadi.camel;
 import dev.wadi.camel.http.Await;
 import dev.wadi.event.Attributes;
 import dev.wadi.event.Rejection;
+import dev.wadi.log.Condition;
 import dev.wadi.log.EventWriter;
 import dev.wadi.log.Outgoing;
 import dev.wadi.log.Receipt;
@@ -36,7 +37,7 @@ final class EventLogProducer extends DefaultAsyncProducer {
         }
         List<Outgoing> outgoing;
         try {
-            outgoing = events.of(exchange, tenant);
+            outgoing = events.toStore(exchange, tenant);
             if (outgoing.stream().anyMatch(event -> event.event().isTransient())) {
                 throw Rejection.invalid(
                         Attributes.TRANSIENT, "A transient event is never stored. Send it to transient:.");
@@ -50,6 +51,9 @@ final class EventLogProducer extends DefaultAsyncProducer {
     }
 
     private static void note(List<Receipt> receipts, Message message) {
+        // The condition is spent, and would refuse the next event that the route stores.
+        message.removeHeader(Condition.OFFSET_HEADER);
+        message.removeHeader(Condition.SCOPE_HEADER);
         if (!receipts.isEmpty()) {
             Receipt last = receipts.get(receipts.size() - 1);
             message.setHeader(EventHeaders.OFFSET, last.offset());

@@ -2,12 +2,14 @@ package dev.wadi.camel;
 
 import dev.wadi.auth.Caller;
 import dev.wadi.auth.Scope;
+import dev.wadi.bus.Relay;
 import dev.wadi.camel.http.Authenticate;
 import dev.wadi.event.Attributes;
 import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
 import dev.wadi.event.Json;
 import dev.wadi.event.Rejection;
+import dev.wadi.log.Condition;
 import dev.wadi.log.Outgoing;
 import dev.wadi.log.Subjects;
 import dev.wadi.log.Trace;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.Message;
@@ -40,18 +43,32 @@ public final class RouteEvents {
     }
 
     /** @param tenant the endpoint's option */
-    List<Outgoing> of(Exchange exchange, @Nullable String tenant) {
+    List<Outgoing> toStore(Exchange exchange, @Nullable String tenant) {
         Message message = exchange.getMessage();
-        Consumed consumed = Consumed.of(exchange);
-        Caller caller = caller(exchange, tenant, consumed);
+        Condition condition = Condition.parse(
+                message.getHeader(Condition.OFFSET_HEADER, String.class),
+                message.getHeader(Condition.SCOPE_HEADER, String.class));
         Trace trace =
                 Trace.of(message.getHeader(Trace.PARENT, String.class), message.getHeader(Trace.STATE, String.class));
-        return read(message).stream()
+        return stamped(exchange, tenant)
+                .map(event -> new Outgoing(event, subjects, trace, condition))
+                .toList();
+    }
+
+    /** The same events, marked transient. */
+    List<Outgoing> toSend(Exchange exchange, @Nullable String tenant) {
+        return stamped(exchange, tenant)
+                .map(event -> new Outgoing(Relay.asTransient(event, event.tenant()), subjects, null))
+                .toList();
+    }
+
+    private Stream<Event> stamped(Exchange exchange, @Nullable String tenant) {
+        Consumed consumed = Consumed.of(exchange);
+        Caller caller = caller(exchange, tenant, consumed);
+        return read(exchange.getMessage()).stream()
                 .map(event ->
                         caller.stamp(event.type().equals(CONFLICT) ? event : Publication.requireUnreserved(event)))
-                .map(event -> consumed == null ? event : derive(event, caller, consumed, exchange))
-                .map(event -> new Outgoing(event, subjects, trace))
-                .toList();
+                .map(event -> consumed == null ? event : derive(event, caller, consumed, exchange));
     }
 
     /** Never from a header, which a source may have taken from its sender. */

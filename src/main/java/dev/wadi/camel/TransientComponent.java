@@ -1,8 +1,6 @@
 package dev.wadi.camel;
 
 import dev.wadi.bus.Relay;
-import dev.wadi.event.EventParser;
-import dev.wadi.log.Subjects;
 import java.util.Map;
 import org.apache.camel.Endpoint;
 import org.apache.camel.support.DefaultComponent;
@@ -10,13 +8,11 @@ import org.apache.camel.support.DefaultComponent;
 /** {@code transient:}, the bus between nodes as a source and a target of routes. */
 public final class TransientComponent extends DefaultComponent {
     final Relay relay;
-    final EventParser parser;
-    final Subjects subjects;
+    final RouteEvents events;
 
-    public TransientComponent(Relay relay, EventParser parser, Subjects subjects) {
+    public TransientComponent(Relay relay, RouteEvents events) {
         this.relay = relay;
-        this.parser = parser;
-        this.subjects = subjects;
+        this.events = events;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.wadi.camel;
 
-import dev.wadi.auth.Caller;
 import dev.wadi.camel.http.NonBlocking;
 import org.apache.camel.Consumer;
 import org.apache.camel.MultipleConsumersSupport;
@@ -21,7 +20,7 @@ public final class TransientEndpoint extends DefaultEndpoint implements NonBlock
 
     @Override
     public Producer createProducer() {
-        return new TransientProducer(this, bus, tenant == null ? null : Caller.trusted(tenant, null, null));
+        return new TransientProducer(this, bus, tenant);
     }
 
     @Override

@@ -55,7 +55,7 @@ class TransientRoutesTest {
                 ProducerTemplate route = NODE.gateway().camel().createProducerTemplate()) {
             assertThatThrownBy(() -> route.sendBodyAndHeaders("transient:send", "{}", headers))
                     .rootCause()
-                    .hasMessageContaining("needs the option 'tenant'");
+                    .hasMessageContaining("option 'tenant'");
             route.sendBodyAndHeaders("transient:send?tenant=" + tenant, "{\"n\":1}", headers);
             JsonNode event = subscriber.expect("tick");
             assertThat(event.get("customerid").asText()).isEqualTo(tenant);

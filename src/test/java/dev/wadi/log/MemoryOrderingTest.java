@@ -1,9 +1,13 @@
 package dev.wadi.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wadi.testing.Api;
 import dev.wadi.testing.Node;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.RouteBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -52,6 +56,22 @@ class MemoryOrderingTest extends OrderingBehaviours {
         api.publish("[" + event + "," + event + "]", "Expected-Offset", "0").expect(400);
         assertThat(api.history("")).isEmpty();
         api.publish("[" + event + "]", "Expected-Offset", "0").expect(200);
+    }
+
+    @Test
+    void aRouteSetsAConditionForItsNextEventAlone() throws Exception {
+        String tenant = Node.unique("t");
+        String log = "eventlog:store?tenant=" + tenant;
+        String event = EVENT.formatted("");
+        CamelContext camel = node.gateway().camel();
+        RouteBuilder.addRoutes(
+                camel, routes -> routes.from("direct:twice").to(log).to(log));
+        try (ProducerTemplate route = camel.createProducerTemplate()) {
+            route.sendBodyAndHeader("direct:twice", event, "Expected-Offset", 0);
+            assertThatThrownBy(() -> route.sendBodyAndHeader(log, event, "Expected-Offset", 0))
+                    .rootCause()
+                    .hasMessageContaining("The last offset in the scope 'subject'");
+        }
     }
 
     @Test
