@@ -42,6 +42,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jackson</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jsonpath</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-micrometer</artifactId><optional>true</optional></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-nats</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-health</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-http</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-json-validator</artifactId><optional>true</optional></dependency>

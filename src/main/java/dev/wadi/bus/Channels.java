@@ -5,11 +5,13 @@ import dev.wadi.log.Subjects;
 
 /** The channels of one environment. A node hears those of both modes, so nodes may change mode one by one. */
 public final class Channels {
+    public static final String ROOT = "transient.";
+
     private final String prefix;
     private final boolean single;
 
     public Channels(String environment, boolean single) {
-        this.prefix = "transient." + environment + ".";
+        this.prefix = ROOT + environment + ".";
         this.single = single;
     }
 

@@ -13,7 +13,17 @@ import picocli.CommandLine.ScopeType;
         description = "A multi-tenant CloudEvents gateway.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        subcommands = {Dev.class, Serve.class, Token.class, Publish.class, Tail.class, Routes.class, Dead.class, ConsumerCommands.class})
+        subcommands = {
+            Dev.class,
+            Serve.class,
+            Token.class,
+            Publish.class,
+            Tail.class,
+            SubjectsCommand.class,
+            Routes.class,
+            Dead.class,
+            ConsumerCommands.class
+        })
 public final class Main {
     private Main() {}
 

@@ -65,6 +65,21 @@ public final class Subjects {
         return escape(new StringBuilder(), value.getBytes(UTF_8)).toString();
     }
 
+    /** Whether a NATS filter matches a subject, or all that a narrower filter does. */
+    public static boolean covers(String filter, String subject) {
+        List<String> given = List.of(filter.split("\\."));
+        List<String> needed = List.of(subject.split("\\."));
+        for (int i = 0; i < given.size() && i < needed.size(); i++) {
+            if (given.get(i).equals(">")) {
+                return true;
+            }
+            if (!given.get(i).equals("*") && !given.get(i).equals(needed.get(i))) {
+                return false;
+            }
+        }
+        return given.size() == needed.size();
+    }
+
     public static String unescape(String token) {
         return token.equals("_") ? "" : Text.percentDecode(token.replace('_', '%'), "subject");
     }

@@ -109,7 +109,7 @@ final class EventStream {
     void provision() throws IOException, JetStreamApiException {
         StreamInfo info = findOrCreate();
         List<String> captured = info.getConfiguration().getSubjects();
-        if (captured.stream().noneMatch(this::coversAll)) {
+        if (captured.stream().noneMatch(filter -> Subjects.covers(filter, subjects.all()))) {
             requireUnclaimed();
             LOG.warn(
                     "The stream {} captures {}, which does not cover {}. It is left as it is; events outside its"
@@ -259,20 +259,6 @@ final class EventStream {
             throw new SubjectsClaimed("The stream " + String.join(", ", others) + " already captures " + subjects.all()
                     + ", so " + name + " cannot. Set wadi.nats.stream to it, or use another wadi.environment.");
         }
-    }
-
-    private boolean coversAll(String pattern) {
-        List<String> given = List.of(pattern.split("\\."));
-        List<String> needed = List.of(subjects.all().split("\\."));
-        for (int i = 0; i < given.size() && i < needed.size(); i++) {
-            if (given.get(i).equals(">")) {
-                return true;
-            }
-            if (!given.get(i).equals("*") && !given.get(i).equals(needed.get(i))) {
-                return false;
-            }
-        }
-        return given.size() == needed.size();
     }
 
     /** A fault that waiting will not mend. */
