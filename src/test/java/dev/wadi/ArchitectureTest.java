@@ -1,0 +1,47 @@
+package dev.wadi;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses WADI = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.wadi");
+
+    @Test
+    void dependenciesPointOneWay() {
+        slices().matching("dev.wadi.(*)..").should().beFreeOfCycles().check(WADI);
+    }
+
+    @Test
+    void publishAndSubscribeNeverMeet() {
+        slices().matching("dev.wadi.(publish|subscribe)..")
+                .should()
+                .notDependOnEachOther()
+                .check(WADI);
+    }
+
+    @Test
+    void theCoreKnowsNoFrameworkAndNoWireProtocol() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "dev.wadi.event",
+                        "dev.wadi.auth",
+                        "dev.wadi.log",
+                        "dev.wadi.log.jetstream",
+                        "dev.wadi.log.memory",
+                        "dev.wadi.publish",
+                        "dev.wadi.subscribe")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.camel..", "io.vertx..", "io.netty..", "dev.wadi.web..", "dev.wadi.camel..")
+                .check(WADI);
+    }
+}
