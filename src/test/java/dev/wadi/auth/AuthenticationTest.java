@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 class AuthenticationTest {
     private static final String OLD_SECRET = "ein-älterer-Schlüssel-of-more-than-32-bytes";
     private static final String EVENT = Api.event("t", "r");
-    private static final long LATER = Instant.now().getEpochSecond() + 3600;
+    private static final long LATER = Instant.parse("2100-01-01T00:00:00Z").getEpochSecond();
     private static RSAKey key;
     private static HttpServer provider;
     private static Node node;

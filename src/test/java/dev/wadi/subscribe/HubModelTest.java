@@ -3,6 +3,7 @@ package dev.wadi.subscribe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wadi.auth.Caller;
+import dev.wadi.cesql.Cesql;
 import dev.wadi.event.Event;
 import dev.wadi.event.Filter;
 import dev.wadi.event.Patterns;
@@ -29,7 +30,7 @@ class HubModelTest {
     private static final List<String> TENANTS = List.of("a", "b");
     private static final List<String> TYPES = List.of("x.1", "x.2", "y");
     private static final List<String> RESOURCES = List.of("", "r", "rr");
-    private static final Predicate<Map<String, Object>> EVEN = attributes -> (int) attributes.get("n") % 2 == 0;
+    private static final Predicate<Map<String, Object>> EVEN = Cesql.parse("n % 2 = 0");
     private static final List<Filter> FILTERS = List.of(
             Filter.ALL,
             Filter.ALL,
