@@ -78,6 +78,7 @@ public final class Metrics {
     public EventWriter watch(EventWriter writer) {
         Counter stored = published("stored");
         Counter duplicate = published("duplicate");
+        Counter conflict = published("conflict");
         Counter failed = published("failed");
         Timer latency = Timer.builder("wadi.append")
                 .description("Time until the log has acknowledged a request's events")
@@ -89,7 +90,9 @@ public final class Metrics {
             long start = System.nanoTime();
             return writer.append(events).whenComplete((receipts, failure) -> {
                 if (failure != null) {
-                    failed.increment(events.size());
+                    Rejection why = Rejection.in(failure);
+                    boolean lost = why != null && why.reason() == Rejection.Reason.CONFLICT;
+                    (lost ? conflict : failed).increment(events.size());
                 } else if (!receipts.isEmpty()) {
                     receipts.forEach(receipt -> (receipt.duplicate() ? duplicate : stored).increment());
                     latency.record(System.nanoTime() - start, TimeUnit.NANOSECONDS);

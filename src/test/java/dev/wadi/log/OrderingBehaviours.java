@@ -129,6 +129,8 @@ public abstract class OrderingBehaviours {
         if (!isRefused(api, Scope.SUBJECT)) {
             api.publish(Api.event("a", "r"), "Expected-Offset", "0").expect(201);
             api.publish(Api.event("a", "r"), "Expected-Offset", "0").expect(409);
+            assertThat(node.metric("wadi_published_total{outcome=\"conflict\"}"))
+                    .isPositive();
         }
     }
 
