@@ -38,6 +38,8 @@ final class LineKeeper extends YamlDeserializationContext {
                 located.setLineNumber(line(entry));
             }
             return made instanceof CamelContextCustomizer beans ? located(beans, line(entry)) : made;
+        } catch (UnsupportedOperationException e) {
+            throw new RouteFault(file, line(entry), "This entry needs its options, indented under it.");
         } catch (RuntimeException e) {
             throw RouteFault.of(file, line(entry), e);
         }

@@ -2,6 +2,8 @@ package dev.wadi.camel.files;
 
 import static org.apache.camel.model.ProcessorDefinitionHelper.filterTypeInOutputs;
 
+import java.io.IOException;
+import java.net.URISyntaxException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,7 +56,7 @@ final class Wiring {
             throw new RouteFault(file, route.getLineNumber(), "The route has no 'from'.");
         }
         claim(file, route.getLineNumber(), route.getId());
-        String direct = direct(resolve(file, route.getInput().getLineNumber(), route.getEndpointUrl()));
+        String direct = direct(endpoint(file, route.getInput().getLineNumber(), route.getEndpointUrl(), true));
         if (direct != null) {
             directs.add(direct);
         }
@@ -71,7 +73,7 @@ final class Wiring {
 
     private void follow(String file, RouteDefinition route) {
         for (ToDefinition to : filterTypeInOutputs(route.getOutputs(), ToDefinition.class)) {
-            String uri = to.getDisabled() == null ? resolve(file, to.getLineNumber(), to.getEndpointUri()) : "";
+            String uri = to.getDisabled() == null ? endpoint(file, to.getLineNumber(), to.getEndpointUri(), false) : "";
             String direct = direct(uri);
             if (direct != null && !directs.contains(direct) && !templated && !uri.contains("failIfNoConsumers=false")) {
                 throw new RouteFault(file, to.getLineNumber(), "No route starts from direct:" + direct + ".");
@@ -85,10 +87,20 @@ final class Wiring {
         }
     }
 
-    private String resolve(String file, int line, @Nullable String text) {
-        if (text == null) {
+    private String endpoint(String file, int line, @Nullable String written, boolean source) {
+        if (written == null) {
             throw new RouteFault(file, line, "The 'uri' is missing.");
         }
+        String uri = resolve(file, line, written);
+        try {
+            EndpointOptions.check(camel, uri, source);
+        } catch (IOException | URISyntaxException | IllegalArgumentException e) {
+            throw RouteFault.of(file, line, e);
+        }
+        return uri;
+    }
+
+    private String resolve(String file, int line, String text) {
         try {
             return String.valueOf(camel.resolvePropertyPlaceholders(text));
         } catch (IllegalArgumentException e) {

@@ -5,8 +5,10 @@ import java.util.Map;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.component.platform.http.PlatformHttpComponent;
+import org.apache.camel.spi.annotations.Component;
 
 /** platform-http on an {@link HttpEngine}. It refuses what that engine would not honour. */
+@Component("platform-http")
 public final class HttpComponent extends PlatformHttpComponent {
     private static final List<String> OPTIONS =
             List.of("httpMethodRestrict", "matchOnUriPrefix", "consumes", "produces");
