@@ -42,10 +42,10 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jackson</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-jsonpath</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-micrometer</artifactId><optional>true</optional></dependency>
-    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-nats</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-health</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-http</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-json-validator</artifactId><optional>true</optional></dependency>
+    <dependency><groupId>org.apache.camel</groupId><artifactId>camel-nats</artifactId><optional>true</optional></dependency>
     <dependency><groupId>io.micrometer</groupId><artifactId>micrometer-registry-prometheus</artifactId><version>1.15.6</version><optional>true</optional></dependency>
     <dependency><groupId>io.vertx</groupId><artifactId>vertx-redis-client</artifactId><optional>true</optional></dependency>
     <dependency><groupId>io.cloudevents</groupId><artifactId>cloudevents-sql</artifactId><version>4.0.1</version><optional>true</optional></dependency>
@@ -84,6 +84,20 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
         <executions>
+          <!-- A component that Wadi does not ship, for the test of lib/. -->
+          <execution>
+            <id>test-lib</id>
+            <phase>process-test-classes</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.camel</groupId><artifactId>camel-stream</artifactId><version>${camel.version}</version></artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/test-lib</outputDirectory>
+            </configuration>
+          </execution>
           <execution>
             <phase>package</phase>
             <goals><goal>build-classpath</goal></goals>
