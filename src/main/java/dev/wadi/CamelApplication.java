@@ -1,7 +1,6 @@
 package dev.wadi;
 
 import dev.wadi.camel.BareTargets;
-import org.apache.camel.model.ModelCamelContext;
 import dev.wadi.camel.http.InlineRoutes;
 import dev.wadi.camel.http.LoopSafeDirect;
 import dev.wadi.settings.Key;
@@ -12,6 +11,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.model.ModelCamelContext;
 
 /** camel-main, with Wadi's defaults under whatever {@code camel.*} properties the settings hold. */
 final class CamelApplication implements AutoCloseable {

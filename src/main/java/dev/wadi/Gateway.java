@@ -6,6 +6,7 @@ import dev.wadi.admin.InternalRoutes;
 import dev.wadi.admin.Metrics;
 import dev.wadi.admin.Readiness;
 import dev.wadi.bus.Relay;
+import dev.wadi.camel.CoreNatsComponent;
 import dev.wadi.camel.EventLogComponent;
 import dev.wadi.camel.PublishSteps;
 import dev.wadi.camel.RouteEvents;
@@ -15,6 +16,7 @@ import dev.wadi.camel.files.FileState;
 import dev.wadi.camel.files.FolderWatch;
 import dev.wadi.camel.files.RouteFiles;
 import dev.wadi.camel.http.InlineRoutes;
+import dev.wadi.camel.steps.Steps;
 import dev.wadi.event.EventParser;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.EventWriter;
@@ -81,7 +83,8 @@ public final class Gateway implements AutoCloseable {
             relay = own(new Buses(settings, vertx).relay(log));
             hub = own(new HubThreads(log.reader(), settings)).hub();
             ports = new Ports(settings, vertx, authenticator, hub, metrics);
-            camel = own(new CamelApplication(settings, this::setUp));
+            camel = own(
+                    new CamelApplication(settings, (context, inlineRoutes) -> setUp(context, inlineRoutes, backends)));
             camel.open(serve);
             routeFiles = new RouteFiles(camel.context());
             if (serve) {
@@ -94,7 +97,7 @@ public final class Gateway implements AutoCloseable {
         }
     }
 
-    private void setUp(CamelContext context, InlineRoutes inlineRoutes) throws Exception {
+    private void setUp(CamelContext context, InlineRoutes inlineRoutes, Backends backends) throws Exception {
         String environment = settings.get(Key.ENVIRONMENT);
         EventParser parser = new EventParser(settings.get(Key.JSON_DEPTH), settings.get(Key.BATCH_EVENTS));
         EventWriter writer = metrics.watch(log.writer());
@@ -112,7 +115,10 @@ public final class Gateway implements AutoCloseable {
                         log, writer, routeEvents, new ConsumerMeters(metrics)::of, environment, settings.node()));
         context.addComponent("transient", new TransientComponent(relay, routeEvents));
         context.addComponent("subscribers", new SubscribersComponent(hub, parser));
+        context.addComponent(
+                "nats", new CoreNatsComponent(() -> backends.natsAddress().connect("wadi-route-" + settings.node())));
         new PublishSteps(parser, new Subjects(environment)).bind(context.getRegistry());
+        Steps.bind(context.getRegistry(), parser);
 
         context.addRoutes(new ConsumerRoutes(log.consumers()));
         context.addRoutes(new InternalRoutes(metrics));

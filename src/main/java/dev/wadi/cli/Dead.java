@@ -27,8 +27,7 @@ final class Dead {
     }
 
     @Command(description = "Prints one line of JSON for each dead letter, oldest first.")
-    void list(
-            @Mixin AdminOptions admin, @Parameters(arity = "0..1", paramLabel = "CONSUMER") @Nullable String consumer)
+    void list(@Mixin AdminOptions admin, @Parameters(arity = "0..1", paramLabel = "CONSUMER") @Nullable String consumer)
             throws IOException, InterruptedException {
         each(admin, consumer, System.out::println);
     }

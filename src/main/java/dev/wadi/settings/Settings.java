@@ -1,6 +1,5 @@
 package dev.wadi.settings;
 
-import java.util.List;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
@@ -46,7 +45,7 @@ public final class Settings {
         streams = StreamSettings.parse(written);
         for (String name : written.keySet()) {
             if (name.startsWith(PREFIX)
- && !name.startsWith(StreamSettings.PREFIX)
+                    && !name.startsWith(StreamSettings.PREFIX)
                     && Key.all().stream().noneMatch(key -> key.toString().equals(name))) {
                 throw new BadSetting(name + " is not a setting. The shipped application.properties lists them all.");
             }
@@ -63,7 +62,8 @@ public final class Settings {
                 properties.put(key.toString(), override.strip());
             }
         }
-        environment.forEach((variable, value) -> StreamSettings.keyOf(variable).ifPresent(key -> properties.put(key, value.strip())));
+        environment.forEach((variable, value) ->
+                StreamSettings.keyOf(variable).ifPresent(key -> properties.put(key, value.strip())));
         return new Settings(home, properties);
     }
 

@@ -65,8 +65,7 @@ public record StreamSettings(
                 options.get("subjects", list(matching(SUBJECT, "NATS subjects such as orders.>"))),
                 options.get(
                         "sources",
-                        list(matching(
-                                "[\\w-]+(:" + SUBJECT + ")?", "streams' names, each with an optional :SUBJECT"))),
+                        list(matching("[\\w-]+(:" + SUBJECT + ")?", "streams' names, each with an optional :SUBJECT"))),
                 retention.equals("limits") ? maxAge.or(() -> Optional.of(Duration.ofDays(7))) : maxAge,
                 options.get("max-events", optional(Values.integer(1, 999_999_999))),
                 options.get("max-size", optional(Values.size(1L << 50))));

@@ -99,11 +99,16 @@ class ConsumerRouteTest {
         assertThat(last.getIn().getBody()).isNull();
         assertThat(last.getIn().getHeaders())
                 .containsAllEntriesOf(Map.of(
-                        "CamelCloudEventCustomerid", tenant,
-                        "CamelCloudEventType", "a.b",
-                        "CamelCloudEventResourceid", "r 1",
-                        "CamelCloudEventOffset", "" + third,
-                        "WadiPreviousOffset", first));
+                        "CamelCloudEventCustomerid",
+                        tenant,
+                        "CamelCloudEventType",
+                        "a.b",
+                        "CamelCloudEventResourceid",
+                        "r 1",
+                        "CamelCloudEventOffset",
+                        "" + third,
+                        "WadiPreviousOffset",
+                        first));
     }
 
     @Test
@@ -169,7 +174,9 @@ class ConsumerRouteTest {
                 .setBody(routes.simple("${header.WadiOffset}")));
         String event = "{\"type\":\"x\",\"source\":\"/s\",\"customerid\":\"victim\"}";
 
-        NODE.withToken(Node.token(tenant, Scope.SUBSCRIBE)).post("/" + name, event).expect(403);
+        NODE.withToken(Node.token(tenant, Scope.SUBSCRIBE))
+                .post("/" + name, event)
+                .expect(403);
         String offset = api.post("/" + name, event).expect(200).body();
 
         assertThat(Api.offsets(api.history(""))).containsExactly(Long.valueOf(offset));
@@ -190,19 +197,20 @@ class ConsumerRouteTest {
     }
 
     @ParameterizedTest
-    @CsvSource(quoteCharacter = '"', value = {
-        "ordered=true&concurrency=2, 'concurrency' must be 1",
-        "start=yesterday, 'start' must be an offset",
-        "start=999999, lies past the end",
-        "end=now, Set 'start' too",
-        "backoff=soon, 'backoff' takes times",
-        "ackWait=1ms, 'ackWait' must be",
-        "perNode=true&start=beginning, 'perNode' cannot go with",
-        "stream=nowhere, There is no stream",
-    })
+    @CsvSource(
+            quoteCharacter = '"',
+            value = {
+                "ordered=true&concurrency=2, 'concurrency' must be 1",
+                "start=yesterday, 'start' must be an offset",
+                "start=999999, lies past the end",
+                "end=now, Set 'start' too",
+                "backoff=soon, 'backoff' takes times",
+                "ackWait=1ms, 'ackWait' must be",
+                "perNode=true&start=beginning, 'perNode' cannot go with",
+                "stream=nowhere, There is no stream",
+            })
     void aBadOptionIsNamed(String options, String message) {
-        assertThatThrownBy(() -> consume(options, route -> route.log("never")))
-                .hasStackTraceContaining(message);
+        assertThatThrownBy(() -> consume(options, route -> route.log("never"))).hasStackTraceContaining(message);
         unchecked(() -> camel.removeRoute(name));
     }
 
@@ -218,7 +226,8 @@ class ConsumerRouteTest {
         String list = "/api/admin/dead-letters?consumer=" + name;
         eventually().until(() -> admin.get(list).json().get("letters").size() == 2);
         JsonNode page = admin.get(list + "&limit=1").json();
-        String first = "/api/admin/dead-letters/" + name + "/" + page.at("/letters/0/id").asText();
+        String first = "/api/admin/dead-letters/" + name + "/"
+                + page.at("/letters/0/id").asText();
         JsonNode second =
                 admin.get(list + "&after=" + page.get("next").asText()).json().at("/letters/0");
 
@@ -284,7 +293,8 @@ class ConsumerRouteTest {
     private void consume(String options, Consumer<RouteDefinition> steps) {
         String uri = "eventlog:" + name + "?tenant=" + tenant + (options.isEmpty() ? "" : "&" + options);
         unchecked(() -> {
-            RouteBuilder.addRoutes(camel, routes -> steps.accept(routes.from(uri).routeId(name)));
+            RouteBuilder.addRoutes(
+                    camel, routes -> steps.accept(routes.from(uri).routeId(name)));
             return uri;
         });
     }

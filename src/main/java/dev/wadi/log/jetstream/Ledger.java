@@ -26,14 +26,14 @@ final class Ledger {
 
     Ledger(EventStream log, String environment) {
         this.prefix = "wadi-consumers." + environment + ".";
-        this.stream = log.sibling(
-StreamConfiguration.builder().name("WADI_CONSUMERS_" + environment)
-                        .description("Wadi's dead letters and the positions of its consumers")
-                        .subjects(prefix + ">")
-                        .maxMessagesPerSubject(1)
-                        .maxMessages(MAX_MESSAGES)
-                        .discardPolicy(DiscardPolicy.New)
-                        .build());
+        this.stream = log.sibling(StreamConfiguration.builder()
+                .name("WADI_CONSUMERS_" + environment)
+                .description("Wadi's dead letters and the positions of its consumers")
+                .subjects(prefix + ">")
+                .maxMessagesPerSubject(1)
+                .maxMessages(MAX_MESSAGES)
+                .discardPolicy(DiscardPolicy.New)
+                .build());
     }
 
     EventStream stream() {

@@ -54,6 +54,8 @@ class RouteCheckTest {
         expected.put(step("- log: \"unclosed"), "\\d: .*from line 6.*");
         expected.put(step("- log: {{name}}"), "6: .*needs quotes.*");
         expected.put(step("- log: a\n  to: log:b"), "[67]: .*");
+        expected.put(step("- setBody:"), "6: This entry needs its options.*");
+        expected.put(HEAD.replace("uri: ", "uri:\u00A0"), "3: The line has a no-break space.*");
         expected.put(step("- lgo: a"), "6: .*lgo.*");
         expected.put(step("- to: log:{{missing.key}}"), "6: .*missing.key.*");
         expected.put(step("- to: direct:nowhere"), "6: No route starts from direct:nowhere.");
@@ -62,7 +64,14 @@ class RouteCheckTest {
         expected.put(
                 step("- split:\n    simple: ${body}\n    steps:\n      - process: { ref: enrih }"), "9: .*enrih.*");
         expected.put(step("- setBody: { simple: '${bdy}' }"), "6: .*bdy.*");
-        expected.put(from("eventlog:a?perNode=true&ackWiat=1s"), "[23]: .*ackWiat.*");
+        expected.put(
+                from("eventlog:a?perNode=true&ackWiat=1s"),
+                "3: 'from: eventlog:' has no option 'ackWiat'. It takes .*ackWait.*");
+        expected.put(
+                step("- to: eventlog:a?ordered=true"), "6: 'to: eventlog:' has no option 'ordered'. It takes tenant.");
+        expected.put(step("- to: transient:a?tennant=t"), "6: .*no option 'tennant'.*");
+        expected.put(step("- to: subscribers:a?tenant=t"), "6: .*no option 'tenant'. It takes none.");
+        expected.put(from("nats:a?jetstreamEnabled=true"), "3: .*Use eventlog:.*");
         expected.put(step("- to: timer:t"), "6: .*");
         expected.put(from("subscribers:a"), "[23]: .*subscribers.*");
         expected.put(from("platform-http:/a?useStreaming=true"), "[23]: .*does not take the option 'useStreaming'.*");
