@@ -1,0 +1,168 @@
+package dev.wadi.consume;
+
+import static dev.wadi.testing.Programs.eventually;
+import static dev.wadi.testing.Programs.unchecked;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.wadi.Backends;
+import dev.wadi.event.Filter;
+import dev.wadi.log.Entry;
+import dev.wadi.log.EventLog;
+import dev.wadi.settings.Settings;
+import dev.wadi.testing.NatsServer;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Streams declared as {@code wadi.streams.NAME.*}. In these tests' settings, ENV stands for the environment. */
+class FurtherStreamsTest extends Fixture {
+    private final NatsServer nats = NatsServer.shared();
+
+    @Override
+    protected EventLog open() {
+        return open(new String[0]);
+    }
+
+    private EventLog open(String... lines) {
+        Map<String, String> settings =
+                new HashMap<>(Map.of("wadi.nats.url", nats.url(), "wadi.environment", environment));
+        for (String line : lines) {
+            String[] parts = line.replace("ENV", environment).split("=", 2);
+            settings.put("wadi.streams." + parts[0], parts[1]);
+        }
+        return unchecked(() -> new Backends(new Settings(Path.of(""), settings), null).log());
+    }
+
+    private void declare(String... lines) {
+        EventLog declared = open(lines);
+        log.close();
+        log = declared;
+    }
+
+    @Test
+    void limitsKeepTheNewestEventsWhoeverHasReadThem() {
+        declare("recent.subjects=ENV.>", "recent.max-events=2");
+        List.of("a", "b", "c").forEach(this::send);
+
+        assertThat(start("reader", from("recent", null), QUICK, SUCCEED)
+                        .drained()
+                        .offsets(2))
+                .isEqualTo(range(2, 3));
+        assertThat(held("recent")).isEqualTo(2);
+    }
+
+    @Test
+    void interestKeepsAnEventUntilEveryConsumerHasSettledItAndNoneThatNobodyWants() {
+        declare("news.subjects=ENV.>", "news.retention=interest");
+        send("unwanted");
+        eventually().until(() -> held("news") == 0);
+        CountDownLatch release = new CountDownLatch(1);
+        Running quick = start("quick", from("news", null), QUICK, SUCCEED);
+        Running slow = start("slow", from("news", null), QUICK, (entry, attempt) -> release.await());
+
+        send("wanted");
+
+        assertThat(quick.drained().next().event().get("subject")).endsWith(".wanted");
+        assertThat(held("news")).isEqualTo(1);
+        release.countDown();
+        eventually().until(() -> held("news") == 0);
+        assertThat(slow.drained().losses).isEmpty();
+    }
+
+    @Test
+    void aWorkQueueKeepsAnEventUntilItsOneConsumerHasSettledItAndRefusesMoreWhenFull() {
+        declare("jobs.subjects=ENV.>", "jobs.retention=workqueue", "jobs.max-events=2");
+        send("mail");
+        send("print");
+        assertThatThrownBy(() -> send("mail")).hasMessageContaining("maximum messages");
+
+        Running mail = start("mail", from("jobs", environment + ".mail"), QUICK, SUCCEED);
+
+        assertThat(mail.drained().entries).map(Entry::offset).containsExactly(1L);
+        assertThat(held("jobs")).isEqualTo(1);
+        assertThat(mail.losses).isEmpty();
+        assertThatThrownBy(() -> start("all", from("jobs", null), QUICK, SUCCEED))
+                .hasMessageContainingAll("work queue", "all overlaps", "[mail]");
+        assertThatThrownBy(() -> start("wide", from("jobs", environment + ".*"), QUICK, SUCCEED))
+                .hasMessageContainingAll("work queue", "wide overlaps");
+        Selection discarding =
+                new Selection("jobs", null, null, select(0, 0, "a", "b").filter(), 0, Selection.NEVER);
+        assertThatThrownBy(() -> start("some", discarding, QUICK, SUCCEED)).hasMessageContaining("would destroy");
+    }
+
+    @Test
+    void oneConsumerReadsTheLogAndAnotherStreamThroughAStreamSourcedFromBoth() {
+        declare("all.sources=log:events.ENV.*.a.>, side", "side.subjects=ENV.>");
+        Running consumer = start("both", from("ALL", null), QUICK, SUCCEED);
+
+        store("b", 1);
+        store("a", 1);
+        Entry copied = consumer.next();
+        send("text");
+        Entry wrapped = consumer.next();
+
+        assertThat(List.of(copied.event().tenant(), copied.event().type())).containsExactly("acme", "a");
+        assertThat(wrapped.event().toString()).contains("\"type\":\"nats.message\"", "\"data\":\"not an event\"");
+        assertThat(held("all")).isEqualTo(2);
+    }
+
+    @Test
+    void aChangedDeclarationUpdatesItsStreamUnlessTheRetentionDiffers() {
+        declare("side.subjects=ENV.>");
+        List.of("a", "b").forEach(this::send);
+
+        declare("side.subjects=ENV.>", "side.max-events=1");
+
+        assertThat(held("side")).isEqualTo(1);
+        assertThatThrownBy(() -> declare("side.subjects=ENV.>", "side.retention=workqueue"))
+                .hasMessageContainingAll("wadi.streams.side", "cannot change");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "x.subject=a, wadi.streams.x.subject is not a setting",
+        "log.subjects=a, wadi.streams.log.subjects is not a setting",
+        "x.retention=forever, wadi.streams.x.retention has a bad value",
+        "x.subjects=a.>.b, wadi.streams.x.subjects has a bad value",
+        "x.max-age=1d, would stay empty",
+        "x.sources=x, lead back to itself",
+        "x.sources=missing, There is no stream 'missing'",
+        "x.subjects=events.ENV.>, overlap",
+    })
+    void aBadDeclarationStopsTheStart(String line, String message) {
+        assertThatThrownBy(() -> declare(line)).hasMessageContainingAll("wadi.streams.", message);
+    }
+
+    @Test
+    void theEnvironmentCanDeclareAStream() {
+        Settings settings = Settings.load(
+                Path.of(""), Map.of("WADI_STREAMS_MY_JOBS_SOURCES", "log", "WADI_STREAMS_MY_JOBS_MAX_EVENTS", "5"));
+
+        assertThat(settings.streams()).singleElement().satisfies(stream -> {
+            assertThat(stream.name()).isEqualTo("my_jobs");
+            assertThat(stream.maxEvents()).contains(5);
+        });
+    }
+
+    private static Selection from(String stream, String subject) {
+        return new Selection(stream, subject, null, Filter.ALL, Selection.BEGINNING, Selection.NEVER);
+    }
+
+    private void send(String token) {
+        unchecked(() -> nats.client().jetStream().publish(environment + "." + token, "not an event".getBytes(UTF_8)));
+    }
+
+    private long held(String stream) {
+        return unchecked(() -> nats.api().getStreamInfo(stream.toUpperCase(Locale.ROOT) + "_" + environment))
+                .getStreamState()
+                .getMsgCount();
+    }
+}

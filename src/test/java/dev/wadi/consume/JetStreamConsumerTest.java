@@ -1,0 +1,126 @@
+package dev.wadi.consume;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.wadi.event.Filter;
+import dev.wadi.log.Entry;
+import dev.wadi.log.EventLog;
+import dev.wadi.log.jetstream.JetStreamLog;
+import dev.wadi.log.jetstream.NatsAddress;
+import dev.wadi.testing.NatsServer;
+import io.nats.client.PurgeOptions;
+import io.nats.client.api.ConsumerConfiguration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class JetStreamConsumerTest extends ConsumerContract {
+    private final NatsServer nats = NatsServer.shared();
+
+    @Override
+    protected EventLog open() throws Exception {
+        return open(nats.url());
+    }
+
+    private EventLog open(String urls) throws Exception {
+        return JetStreamLog.open(
+                new JetStreamLog.Config(NatsAddress.of(urls.split(",")), environment, environment, 0, "test"));
+    }
+
+    @Override
+    protected void expireThrough(long offset) throws Exception {
+        nats.api()
+                .purgeStream(
+                        environment, PurgeOptions.builder().sequence(offset + 1).build());
+    }
+
+    @Test
+    void aReplacedStreamIsReportedAndReadFromItsStart() throws Exception {
+        Running consumer = start("reset", select(Selection.NOW, Selection.NEVER), QUICK, SUCCEED);
+        store("old", 3);
+        String oldEpoch = consumer.drained().next().epoch();
+        consumer.offsets(2);
+
+        nats.api().deleteStream(environment);
+        store("new", 5);
+
+        assertThat(consumer.nextLoss().kind()).isEqualTo(Loss.Kind.RESET);
+        Entry first = consumer.next();
+        assertThat(first.offset()).isEqualTo(1);
+        assertThat(first.epoch()).isNotEqualTo(oldEpoch);
+        assertThat(consumer.offsets(4)).isEqualTo(range(2, 5));
+    }
+
+    @Test
+    void aMessageThatIsNoEventHoldsNothingUp() throws Exception {
+        nats.client().jetStream().publish("events." + environment + ".acme.a.r", "not an event".getBytes(UTF_8));
+        store("a", 1);
+
+        assertThat(start("ordered", ALL, policy(1, true, 3), SUCCEED).next().offset())
+                .isEqualTo(2);
+        assertThat(log.reader().unreadable()).isEqualTo(1);
+    }
+
+    @Test
+    void aRawSubjectSelects() {
+        store("a", 1);
+        store("b", 1);
+        Selection onlyB = new Selection(null, "events." + environment + ".*.b.>", null, Filter.ALL, 1, Selection.NEVER);
+
+        assertThat(start("raw", onlyB, QUICK, SUCCEED).drained().entries)
+                .map(Entry::offset)
+                .containsExactly(2L);
+    }
+
+    @Test
+    void somebodyElsesConsumerOfTheSameNameIsLeftAlone() throws Exception {
+        String filter = "events." + environment + ".*.b.>";
+        nats.api()
+                .addOrUpdateConsumer(
+                        environment,
+                        ConsumerConfiguration.builder()
+                                .durable("taken")
+                                .filterSubject(filter)
+                                .build());
+
+        assertThatThrownBy(() -> start("taken", ALL, QUICK, SUCCEED)).hasMessageContainingAll(filter, "another name");
+    }
+
+    @Test
+    void aConsumerGoesOnAfterItsServerCrashed() throws Exception {
+        try (NatsServer own = new NatsServer()) {
+            log.close();
+            log = open(own.url());
+            Running consumer = start("crash", ALL, QUICK, SUCCEED);
+            store("a", 1);
+            consumer.drained();
+
+            own.kill();
+            own.start();
+            store("b", 1);
+
+            assertThat(consumer.drained().entries).map(Entry::offset).containsSubsequence(1L, 2L);
+            consumer.stop();
+        }
+    }
+
+    @Test
+    void deadLettersWorkOnACluster() throws Exception {
+        List<NatsServer> cluster = NatsServer.cluster();
+        try {
+            log.close();
+            log = open(NatsServer.urls(cluster));
+            Running consumer = start("clustered", ALL, policy(1, false, 2), FAIL);
+            store("a", 1);
+            String id = awaitLetters("clustered", 1).get(0).id();
+
+            log.consumers().deadLetters().redrive("clustered", id);
+
+            assertThat(consumer.offsets(4)).containsOnly(1L);
+            consumer.drained().stop();
+        } finally {
+            cluster.forEach(NatsServer::close);
+        }
+    }
+}
