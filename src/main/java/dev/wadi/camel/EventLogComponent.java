@@ -33,6 +33,12 @@ public final class EventLogComponent extends DefaultComponent {
         this.nodeSuffix = "-" + environment + "-" + node;
     }
 
+    /** Options are taken as written. Decoding would turn a filter's '+' into a space, and its LIKE '%20' too. */
+    @Override
+    public boolean useRawUri() {
+        return true;
+    }
+
     @Override
     protected Endpoint createEndpoint(String uri, String name, Map<String, Object> options) throws Exception {
         EventLogEndpoint endpoint = new EventLogEndpoint(uri, this, name);

@@ -1,6 +1,5 @@
 package dev.wadi.consume;
 
-import dev.wadi.event.Rejection;
 import dev.wadi.log.DeadLetters;
 import dev.wadi.log.Entry;
 import dev.wadi.log.Pull.Delivery;
@@ -65,7 +64,7 @@ final class Attempts {
             }
             store.finishLast(name, id);
             delivery.ack();
-        } catch (Rejection e) {
+        } catch (RuntimeException e) {
             LOG.warn(
                     "The consumer {} keeps offset {}, as dead letters cannot be stored: {}",
                     name,
@@ -81,7 +80,7 @@ final class Attempts {
             handler.handle(delivery.entry(), delivery.attempt());
             stats.handled.increment();
             return null;
-        } catch (Exception | LinkageError | AssertionError | StackOverflowError failure) {
+        } catch (Throwable failure) {
             String error = describe(failure);
             stats.failures.increment();
             LOG.warn(

@@ -38,14 +38,15 @@ final class Bookmark {
         this.spec = spec;
         this.handler = handler;
         this.stats = stats;
+        String described = selection.describe() + (spec.headersOnly() ? "; headersOnly" : "");
         Position saved = positions.find(spec.name());
-        position = saved != null ? saved : create(selection);
-        if (!position.selection().equals(selection.describe())) {
+        position = saved != null ? saved : create(selection, described);
+        if (!position.selection().equals(described)) {
             throw new Rejection(
                     Rejection.Reason.CONFLICT,
                     "The consumer " + spec.name() + " was made for (" + position.selection()
                             + ") and cannot change to ("
-                            + selection.describe() + "): events would be passed over unseen. Use a new name, with"
+                            + described + "): events would be passed over unseen. Use a new name, with"
                             + " 'start: " + (position.settled() + 1) + "' to go on where this one is, or remove it with"
                             + " 'bin/wadi consumers forget " + spec.name() + "'.");
         }
@@ -55,7 +56,7 @@ final class Bookmark {
         check();
     }
 
-    private Position create(Selection selection) {
+    private Position create(Selection selection, String described) {
         Bounds bounds = consumers.bounds(spec);
         Policy.require(
                 selection.start() <= bounds.last() + 1, "start", "lies past the end of the log, " + bounds.last());
@@ -63,10 +64,10 @@ final class Bookmark {
                 ? bounds.first()
                 : selection.start() == Selection.NOW ? bounds.last() + 1 : selection.start();
         long end = selection.end() == Selection.NOW ? bounds.last() : selection.end();
+        Policy.require(selection.start() != Selection.NOW || end >= from, "end", "has passed already. Set 'start' too");
         // Declared first, so that options which the back end refuses do not bind the name.
         consumers.declare(spec, from);
-        return positions.establish(
-                spec.name(), new Position(spec.stream(), selection.describe(), bounds.epoch(), from - 1, end));
+        return positions.establish(spec.name(), new Position(spec.stream(), described, bounds.epoch(), from - 1, end));
     }
 
     boolean isPastEnd(Entry entry) {

@@ -6,7 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a consumer treats its events. Any of it may change under the same name.
+ * How a consumer treats its events. All but {@code headersOnly}, which would take their data from processes that
+ * still want it, may change under the same name.
  *
  * @param concurrency events handled at once in this process
  * @param ordered one event at a time among all processes, and none while an earlier one waits for a retry

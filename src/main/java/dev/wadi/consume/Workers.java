@@ -1,6 +1,5 @@
 package dev.wadi.consume;
 
-import dev.wadi.event.Rejection;
 import dev.wadi.log.Pull;
 import dev.wadi.log.Pull.Delivery;
 import java.time.Duration;
@@ -113,7 +112,7 @@ final class Workers {
                 taken++;
             }
             return delivery;
-        } catch (Rejection e) {
+        } catch (RuntimeException e) {
             if (healthy) {
                 LOG.warn("The consumer {} waits for the log: {}", name, e.getMessage());
             }
@@ -160,7 +159,7 @@ final class Workers {
             } finally {
                 turn.unlock();
             }
-        } catch (Rejection e) {
+        } catch (RuntimeException e) {
             LOG.debug("The consumer {} cannot reach its fetched events: {}", name, e.getMessage());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

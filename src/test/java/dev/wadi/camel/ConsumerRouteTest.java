@@ -60,8 +60,8 @@ class ConsumerRouteTest {
                     uri: eventlog:%s
                     parameters:
                       tenant: %s
-                      types: order.*, refund
-                      filter: "priority > 2 AND source LIKE '/sh%%'"
+                      types: RAW(order.*, refund, a&b)
+                      filter: "priority + 1 > 3 AND source LIKE '%%68+p'"
                       ackWait: 2s
                       backoff: 100ms,1s
                     steps:
@@ -75,7 +75,7 @@ class ConsumerRouteTest {
         PluginHelper.getRoutesLoader(camel).loadRoutes(ResourceHelper.fromString("orders.yaml", yaml));
         MockEndpoint mock = camel.getEndpoint("mock:" + name, MockEndpoint.class);
         mock.expectedBodiesReceived("order.placed a-1 7 1 " + TRACE);
-        String event = "{\"type\":\"%s\",\"source\":\"/shop\",\"priority\":%d,"
+        String event = "{\"type\":\"%s\",\"source\":\"/sh68+p\",\"priority\":%d,"
                 + "\"data\":{\"total\":7,\"lines\":[{\"sku\":\"a-1\"}]}}";
 
         NODE.newTenant().publish(event.formatted("order.placed", 3)).expect(201);
@@ -203,6 +203,7 @@ class ConsumerRouteTest {
                 "ordered=true&concurrency=2, 'concurrency' must be 1",
                 "start=yesterday, 'start' must be an offset",
                 "start=999999, lies past the end",
+                "end=1&start=2, lies before",
                 "end=now, Set 'start' too",
                 "backoff=soon, 'backoff' takes times",
                 "ackWait=1ms, 'ackWait' must be",

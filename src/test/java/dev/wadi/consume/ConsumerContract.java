@@ -24,6 +24,8 @@ import org.junit.jupiter.api.Test;
 
 /** What consumers promise on every back end. A back end's test extends this. */
 public abstract class ConsumerContract extends Fixture {
+    private static final Policy HEADERS_ONLY = new Policy(1, false, true, ACK_WAIT, 3, List.of(Duration.ZERO), null);
+
     /** Makes the log drop its oldest events, as its limits would. It may store more events to that end. */
     protected abstract void expireThrough(long offset) throws Exception;
 
@@ -199,11 +201,22 @@ public abstract class ConsumerContract extends Fixture {
 
         assertThatThrownBy(() -> start("kept", select(NOW, NEVER, "a", "c"), QUICK, SUCCEED))
                 .hasMessageContainingAll("types: [a, b]", "types: [a, c]", "Use a new name");
-        Policy other = new Policy(1, true, true, Duration.ofSeconds(9), 9, List.of(Duration.ZERO), null);
-        Entry outline =
-                start("kept", select(NOW, NEVER, "b", "a"), other, SUCCEED).next();
+        assertThatThrownBy(() -> start("kept", select(NOW, NEVER, "a", "b"), HEADERS_ONLY, SUCCEED))
+                .hasMessageContaining("headersOnly");
+        Policy other = new Policy(1, true, false, Duration.ofSeconds(9), 9, List.of(Duration.ZERO), null);
+        assertThat(start("kept", select(NOW, NEVER, "b", "a"), other, SUCCEED)
+                        .next()
+                        .offset())
+                .isEqualTo(3);
+    }
 
-        assertThat(outline.offset()).isEqualTo(3);
+    @Test
+    void headersOnlyGivesTheValuesOfTheSubject() {
+        store("b", 1);
+
+        Entry outline = start("outline", ALL, HEADERS_ONLY, SUCCEED).next();
+
+        assertThat(outline.headers().get(Trace.STATE)).isEqualTo(TRACE.state());
         assertThat(outline.event().source()).isEqualTo("/wadi");
         assertThat(List.of(
                         outline.event().tenant(),

@@ -100,7 +100,12 @@ class FurtherStreamsTest extends Fixture {
 
     @Test
     void oneConsumerReadsTheLogAndAnotherStreamThroughAStreamSourcedFromBoth() {
-        declare("all.sources=log:events.ENV.*.a.>, side", "side.subjects=ENV.>");
+        String[] streams = {"all.sources=log:events.ENV.*.a.>, side", "side.subjects=ENV.>"};
+        if (nats.client().getServerInfo().isOlderThanVersion("2.10.14")) {
+            assertThatThrownBy(() -> declare(streams)).hasMessageContaining("needs nats-server 2.10.14");
+            return;
+        }
+        declare(streams);
         Running consumer = start("both", from("ALL", null), QUICK, SUCCEED);
 
         store("b", 1);
@@ -112,6 +117,17 @@ class FurtherStreamsTest extends Fixture {
         assertThat(List.of(copied.event().tenant(), copied.event().type())).containsExactly("acme", "a");
         assertThat(wrapped.event().toString()).contains("\"type\":\"nats.message\"", "\"data\":\"not an event\"");
         assertThat(held("all")).isEqualTo(2);
+    }
+
+    @Test
+    void aWorkQueueCanGatherSeveralStreams() {
+        declare("a.subjects=ENV.a", "b.subjects=ENV.b", "jobs.sources=a,b", "jobs.retention=workqueue");
+        List.of("a", "b").forEach(this::send);
+
+        assertThat(start("worker", from("jobs", null), QUICK, SUCCEED).offsets(2))
+                .isEqualTo(range(1, 2));
+        eventually().until(() -> held("jobs") == 0);
+        assertThat(held("a") + held("b")).isEqualTo(2);
     }
 
     @Test

@@ -23,6 +23,7 @@ final class FeedSource implements MessagePull.Source {
     private final int maxDeliveries;
     private String epoch;
     private long highest;
+    private boolean made;
 
     FeedSource(EventStream stream, MessageDecoder decoder, String name, Duration ackWait, int maxDeliveries) {
         this.stream = stream;
@@ -53,7 +54,11 @@ final class FeedSource implements MessagePull.Source {
         if (!bounds.epoch().equals(epoch)) {
             LOG.warn("The stream was replaced. The consumer {} goes on from the start of the new one.", name);
             highest = 0;
+        } else if (made) {
+            LOG.warn(
+                    "The consumer {} is made anew after offset {}, without the retries it had waiting.", name, highest);
         }
+        made = true;
         highest = Math.min(highest, bounds.last());
         epoch = bounds.epoch();
         stream.addPassingConsumer(

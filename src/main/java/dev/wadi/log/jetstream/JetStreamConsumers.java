@@ -182,8 +182,8 @@ final class JetStreamConsumers implements Consumers {
                 count = message.metaData().consumerSequence();
                 long offset = message.metaData().streamSequence();
                 Entry entry = spec.stream() != null
-                        ? decoder.decodeAny(message, stream.epoch(), offset)
-                        : decoder.decode(message, stream.epoch(), offset);
+                        ? decoder.decodeAny(message, stream.epoch(), offset, spec.headersOnly())
+                        : decoder.decode(message, stream.epoch(), offset, spec.headersOnly());
                 return entry == null ? null : new MessageDelivery(message, entry);
             }
         });

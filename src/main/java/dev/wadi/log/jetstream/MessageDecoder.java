@@ -19,7 +19,6 @@ import org.slf4j.LoggerFactory;
 /** From stored messages to events. Any NATS client can write to the stream, so nothing in it is taken on trust. */
 final class MessageDecoder {
     private static final Logger LOG = LoggerFactory.getLogger(MessageDecoder.class);
-    private static final String SIZE_OF_OMITTED_BODY = "Nats-Msg-Size";
 
     private final Subjects subjects;
     private String countedEpoch = "";
@@ -33,12 +32,17 @@ final class MessageDecoder {
     /** Null for a message of another environment, and for one that is not an event on that event's own subject. */
     @Nullable
     Entry decode(Message message, String epoch, long offset) {
+        return decode(message, epoch, offset, false);
+    }
+
+    @Nullable
+    Entry decode(Message message, String epoch, long offset, boolean headersOnly) {
         String subject = message.getSubject();
         if (!subjects.includes(subject)) {
             return null;
         }
         try {
-            return read(message, epoch, offset);
+            return read(message, epoch, offset, headersOnly);
         } catch (Rejection e) {
             count(epoch, offset, subject, e);
             return null;
@@ -46,11 +50,11 @@ final class MessageDecoder {
     }
 
     /** For a further stream, which may hold anything. What is not an event becomes the data of one. */
-    Entry decodeAny(Message message, String epoch, long offset) {
+    Entry decodeAny(Message message, String epoch, long offset, boolean headersOnly) {
         Entry.Headers headers = headers(message.getHeaders());
         try {
             return subjects.includes(message.getSubject())
-                    ? read(message, epoch, offset)
+                    ? read(message, epoch, offset, headersOnly)
                     : new Entry(epoch, offset, EventParser.ACCEPTED.structured(message.getData()), headers);
         } catch (Rejection notAnEvent) {
             Map<String, Object> attributes = Entry.standIn(epoch, offset, "nats.message");
@@ -59,10 +63,10 @@ final class MessageDecoder {
         }
     }
 
-    private Entry read(Message message, String epoch, long offset) {
+    private Entry read(Message message, String epoch, long offset, boolean headersOnly) {
         String subject = message.getSubject();
         Entry.Headers headers = name -> headers(message.getHeaders()).get(name);
-        if (message.getData().length == 0 && headers.get(SIZE_OF_OMITTED_BODY) != null) {
+        if (headersOnly) {
             List<String> values = subjects.values(subject);
             return Entry.outline(epoch, offset, values.get(0), values.get(1), values.get(2), headers);
         }

@@ -59,33 +59,36 @@ final class MessagePull implements Pull {
         }
     }
 
+    /** A replicated consumer sends a message once its peers know of it, so a request's status may overtake its messages. */
     private @Nullable Message receive(int room, Duration wait) throws InterruptedException {
-        while (owed > 0 || room > 0) {
+        while (inbox != null || room > 0) {
             PullInbox current = inbox == null ? open() : inbox;
-            if (owed == 0) {
+            if (owed == 0 && room > 0) {
                 owed = room;
                 asked = System.nanoTime();
                 current.request(PullRequestOptions.builder(room)
                         .maxBytes(BATCH_BYTES + connection.getMaxPayload())
                         .expiresIn(EXPIRY));
             }
-            Message message = current.next(wait);
+            Message message = current.next(owed == 0 ? Duration.ZERO : wait);
             if (message == null) {
-                if (System.nanoTime() - asked > SILENCE_NANOS) {
+                if (owed > 0 && System.nanoTime() - asked > SILENCE_NANOS) {
                     abandon();
                 }
                 return null;
             }
             if (!message.isStatusMessage()) {
-                owed--;
+                owed = Math.max(0, owed - 1);
                 return message;
             }
-            owed = 0;
             Status status = message.getStatus();
             if (status.getCode() == Status.REQUEST_TIMEOUT_CODE) {
+                owed = 0;
                 return null;
             }
-            if (!Status.MESSAGE_SIZE_EXCEEDS_MAX_BYTES.equals(status.getMessage())) {
+            if (Status.MESSAGE_SIZE_EXCEEDS_MAX_BYTES.equals(status.getMessage())) {
+                owed = 0;
+            } else if (!Status.BATCH_COMPLETED.equals(status.getMessage())) {
                 throw new IllegalStateException("the consumer " + name + " answered " + status.getMessageWithCode());
             }
         }

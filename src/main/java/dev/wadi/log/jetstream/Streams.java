@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The streams that consumers can read: the log, the declared ones, and by its own name any other on the server. */
 final class Streams {
+    private static final String SOURCING_SERVER = "2.10.14";
+
     private final Map<String, EventStream> declared = new ConcurrentHashMap<>();
     private final Map<String, EventStream> foreign = new ConcurrentHashMap<>();
     private final EventStream log;
@@ -81,6 +83,11 @@ final class Streams {
             throw Rejection.invalid(
                     "sources",
                     origin.name() + " cannot be a source, since it removes events. Its retention must be 'limits'.");
+        }
+        // Older servers check a copy against its original's Nats-Expected-Stream header, and drop it.
+        if (origin == log && log.connection().getServerInfo().isOlderThanVersion(SOURCING_SERVER)) {
+            throw Rejection.invalid(
+                    "sources", "Copying from the log needs nats-server " + SOURCING_SERVER + " or later.");
         }
         return Source.builder()
                 .name(origin.name())
