@@ -94,8 +94,8 @@ public final class ConsumerRoutes extends RouteBuilder {
                 "The consumer " + name(request, "consumer") + " has no dead letter " + name(request, "id") + ".");
     }
 
-    private static String name(Message request, String part) {
-        return Objects.requireNonNull(parameter(request, part, NAME, NAME_RULE));
+    private static String name(Message request, String name) {
+        return Objects.requireNonNull(parameter(request, name, NAME, NAME_RULE));
     }
 
     private static @Nullable String parameter(Message request, String name, String pattern, String rule) {
