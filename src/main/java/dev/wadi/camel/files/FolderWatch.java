@@ -70,7 +70,7 @@ public final class FolderWatch implements AutoCloseable {
                 LOG.error("The routes go on as they are, since their folder cannot be read: {}", e.getMessage());
             }
             lost = true;
-        } catch (RuntimeException | StackOverflowError e) {
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
             LOG.error("A change to the routes in {} failed", folder, e);
         }
     }

@@ -4,6 +4,7 @@ import java.nio.charset.CharacterCodingException;
 import org.apache.camel.FailedToCreateRouteException;
 import org.apache.camel.FailedToStartRouteException;
 import org.apache.camel.NoSuchEndpointException;
+import org.apache.camel.util.ObjectHelper;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 
@@ -59,6 +60,11 @@ final class RouteFault extends RuntimeException {
 
     private static boolean isWrapper(Throwable failure) {
         return failure instanceof FailedToCreateRouteException || failure instanceof FailedToStartRouteException;
+    }
+
+    /** Whether a route could not even be built, which no later attempt on the same files will change. */
+    boolean isInDefinition() {
+        return ObjectHelper.getException(FailedToCreateRouteException.class, this) != null;
     }
 
     String file() {

@@ -3,6 +3,7 @@ package dev.wadi.camel.files;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,6 +60,13 @@ record RouteFile(String name, ByteBuffer content, @Nullable String unreadable) {
         byte[] bytes = new byte[content.remaining()];
         content.get(0, bytes);
         return bytes;
+    }
+
+    /** By its text alone, since a file that is asked may not parse. */
+    boolean seemsToDeclare(String routeId) {
+        return Pattern.compile("\\bid: *[\"']?" + Pattern.quote(routeId) + "(?![\\w.-])")
+                .matcher(StandardCharsets.UTF_8.decode(content.duplicate()))
+                .find();
     }
 
     private static boolean hasRouteName(Path path) {

@@ -79,7 +79,7 @@ public final class RouteFiles {
             running.install(checked, handover);
             return null;
         } catch (RouteFault fault) {
-            startFailed |= checked != null;
+            startFailed |= checked != null && !fault.isInDefinition();
             return fault;
         }
     }
@@ -98,8 +98,22 @@ public final class RouteFiles {
             }
         } else {
             errors.putIfAbsent(file, fault.getMessage());
+            for (String name : changes) {
+                if (!name.equals(file) && movesRoute(name, plan.get(name), plan.get(file))) {
+                    errors.put(name, name + ": A route moves from here to " + fault.getMessage());
+                    plan.compute(name, (key, changed) -> lastGood.get(name));
+                }
+            }
             plan.compute(file, (key, failed) -> Objects.equals(failed, lastGood.get(file)) ? null : lastGood.get(file));
         }
+    }
+
+    /** Taking only the first half of such a move would leave the route nowhere. */
+    private boolean movesRoute(String name, @Nullable RouteFile from, @Nullable RouteFile to) {
+        return states.stream()
+                .filter(state -> state.file().equals(name))
+                .flatMap(state -> state.routes().stream())
+                .anyMatch(id -> to != null && to.seemsToDeclare(id) && (from == null || !from.seemsToDeclare(id)));
     }
 
     private void record(Map<String, RouteFile> wanted, Map<String, String> errors) {

@@ -110,6 +110,18 @@ class ReloadTest {
     }
 
     @Test
+    void aRouteThatMovesToABrokenFileGoesOnFromItsOldOne() {
+        try (Node node = folder.write("a.yaml", answering("x", "/x", "old")).start()) {
+            folder.write("b.yaml", answering("x", "/x", "new") + "- [").delete("a.yaml");
+            assertThat(error(node, "a.yaml")).contains("moves from here to b.yaml:");
+            assertThat(node.withToken(null).get("/x").body()).isEqualTo("old");
+
+            folder.write("b.yaml", answering("x", "/x", "new"));
+            answers(node, "/x", "new");
+        }
+    }
+
+    @Test
     void aFileThatAnotherCallsCannotBeDeleted() {
         folder.write("a.yaml", "- from: { uri: 'platform-http:/a', steps: [ to: 'direct:b' ] }")
                 .write("b.yaml", "- from: { uri: 'direct:b', steps: [ setBody: { constant: b } ] }");

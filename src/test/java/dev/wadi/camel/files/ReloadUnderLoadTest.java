@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutorService;
@@ -74,6 +75,35 @@ class ReloadUnderLoadTest {
         } finally {
             done.set(true);
             publishers.shutdown();
+        }
+    }
+
+    @Test
+    void aConsumerMissesNoEventWhileItsFileIsEdited() {
+        String route =
+                """
+                - route:
+                    id: copy
+                    from:
+                      uri: eventlog:copy
+                      parameters:
+                        filter: "type LIKE 'in%'"
+                        concurrency: 4
+                      steps:
+                        - delay: { constant: 20, asyncDelayed: false }
+                        - setHeader: { name: CamelCloudEventType, constant: out }
+                        - setBody: { header: CamelCloudEventOffset }
+                        - to: eventlog:store
+                """;
+        try (Node node = folder.write("copy.yaml", route).start()) {
+            Api api = node.as("t");
+            api.store("other", "r");
+            String batch = "[" + String.join(",", Collections.nCopies(200, Api.event("in", "r"))) + "]";
+            List<Long> stored = Api.offsets(api.publish(batch).expect(200).json());
+            reload(node, "copy", () -> folder.replace("copy.yaml", "constant: 20", "constant: 1"));
+            eventually().untilAsserted(() -> assertThat(api.history("type=out&limit=1000"))
+                    .extracting(event -> event.get("data").asLong())
+                    .containsExactlyInAnyOrderElementsOf(stored));
         }
     }
 

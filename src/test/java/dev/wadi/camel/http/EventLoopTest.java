@@ -5,13 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wadi.testing.Api;
 import dev.wadi.testing.Node;
+import dev.wadi.testing.Programs;
 import dev.wadi.testing.RouteFolder;
+import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.component.direct.DirectConsumerNotAvailableException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +83,19 @@ public class EventLoopTest {
     void aConstructMovesTheFlowToWorkers(String routes) {
         publishThrough(routes);
         assertThat(THREADS).noneMatch(name -> name.contains("eventloop"));
+    }
+
+    @Test
+    void anEventLoopDoesNotWaitForARouteThatIsAbsent() throws Exception {
+        Vertx vertx = Vertx.vertx();
+        try (ProducerTemplate template = NODE.gateway().camel().createProducerTemplate()) {
+            CompletableFuture<Exchange> sent = new CompletableFuture<>();
+            vertx.runOnContext(loop -> sent.complete(template.send("direct:absent?timeout=3600000", exchange -> {})));
+            assertThat(sent.get(Programs.PATIENCE.toSeconds(), TimeUnit.SECONDS).getException())
+                    .isInstanceOf(DirectConsumerNotAvailableException.class);
+        } finally {
+            vertx.close();
+        }
     }
 
     @Test
