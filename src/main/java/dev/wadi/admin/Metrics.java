@@ -34,6 +34,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.NamedNode;
 import org.apache.camel.component.micrometer.MicrometerConstants;
 import org.apache.camel.component.micrometer.routepolicy.MicrometerRoutePolicyFactory;
+import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.spi.RoutePolicy;
 import org.jspecify.annotations.Nullable;
 
@@ -59,13 +60,15 @@ public final class Metrics {
         return registry.scrape();
     }
 
-    /** Camel's own meters, for all routes but the flows that every event takes, which have cheaper ones here. */
+    /** Camel's own meters, for all routes but the log's consumers and the flows of every event, which have cheaper ones. */
     public void watch(CamelContext camel) {
         camel.getRegistry().bind(MicrometerConstants.METRICS_REGISTRY_NAME, registry);
         MicrometerRoutePolicyFactory policies = new MicrometerRoutePolicyFactory() {
             @Override
             public @Nullable RoutePolicy createRoutePolicy(CamelContext context, String routeId, NamedNode route) {
-                return routeId.matches("publish(-rest|-impersonated)?|deliver|transient")
+                return routeId.matches("publish(-rest|-impersonated)?|transient")
+                                || (route instanceof RouteDefinition definition
+                                        && definition.getEndpointUrl().startsWith("eventlog:"))
                         ? null
                         : super.createRoutePolicy(context, routeId, route);
             }
