@@ -91,6 +91,9 @@ final class Attempts {
                     policy.maxDeliveries(),
                     error);
             return error;
+        } finally {
+            // A handler's interruption must not fail the calls that settle its event, nor end its thread.
+            Thread.interrupted();
         }
     }
 

@@ -26,6 +26,9 @@ final class Workers {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final long RETRY_MILLIS = 250;
 
+    /** For an interrupted worker to settle its event. */
+    private static final long SETTLE_NANOS = Duration.ofSeconds(1).toNanos();
+
     interface Task {
         void run(Delivery delivery) throws InterruptedException;
     }
@@ -82,8 +85,6 @@ final class Workers {
                     inHand.lazySet(slot, delivery);
                     task.run(delivery);
                     inHand.lazySet(slot, null);
-                    // A handler may leave its thread's flag set, which must not end the consumer.
-                    Thread.interrupted();
                 }
             }
         } catch (InterruptedException e) {
@@ -173,15 +174,9 @@ final class Workers {
 
     /** Lets the events in hand finish until the deadline, interrupts the rest, and hands back all that were not begun. */
     void close(long deadlineNanos) {
-        boolean interrupted = false;
-        try {
-            for (Thread thread : threads) {
-                TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanos - System.nanoTime());
-            }
-        } catch (InterruptedException e) {
-            interrupted = true;
-        }
+        join(deadlineNanos);
         threads.forEach(Thread::interrupt);
+        join(System.nanoTime() + SETTLE_NANOS);
         turn.lock();
         try {
             for (Delivery delivery = waiting.poll(); delivery != null; delivery = waiting.poll()) {
@@ -191,7 +186,14 @@ final class Workers {
         } finally {
             turn.unlock();
         }
-        if (interrupted) {
+    }
+
+    private void join(long deadlineNanos) {
+        try {
+            for (Thread thread : threads) {
+                TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanos - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }

@@ -182,20 +182,6 @@ class ConsumerRouteTest {
         assertThat(Api.offsets(api.history(""))).containsExactly(Long.valueOf(offset));
     }
 
-    @Test
-    void aHeaderNeverSuppliesTheTenant() {
-        assertThat(send("eventlog:store", "x").getException()).hasMessageContaining("has no tenant");
-    }
-
-    @ParameterizedTest
-    @CsvSource({"wadi.subscribed", "wadi.caughtup", "wadi.checkpoint", "wadi.gap", "wadi.reset", "wadi.end"})
-    void aRouteMayPublishAConflictButNoNotice(String notice) {
-        assertThat(send("eventlog:?tenant=" + tenant, notice).getException()).hasMessageContaining("reserved");
-        assertThat(send("eventlog:?tenant=" + tenant, "wadi.conflict").getException())
-                .isNull();
-        assertThat(api.history("")).map(event -> event.get("type").asText()).containsExactly("wadi.conflict");
-    }
-
     @ParameterizedTest
     @CsvSource(
             quoteCharacter = '"',
@@ -281,14 +267,6 @@ class ConsumerRouteTest {
 
     private double metric(String suffix) {
         return NODE.metric("wadi_consumer_" + suffix + "{consumer=\"" + name + "\"}");
-    }
-
-    private Exchange send(String uri, String type) {
-        return camel.createProducerTemplate().send(uri, exchange -> exchange.getIn()
-                .setHeaders(Map.of(
-                        "CamelCloudEventType", type,
-                        "CamelCloudEventSource", "/test",
-                        "CamelCloudEventCustomerid", "victim")));
     }
 
     private void consume(String options, Consumer<RouteDefinition> steps) {

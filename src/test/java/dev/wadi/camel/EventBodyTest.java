@@ -6,6 +6,7 @@ import dev.wadi.consume.ConsumerStats;
 import dev.wadi.event.EventParser;
 import dev.wadi.log.Subjects;
 import dev.wadi.log.memory.MemoryLog;
+import dev.wadi.subscribe.Notice;
 import java.util.List;
 import java.util.Map;
 import org.apache.camel.CamelContext;
@@ -16,7 +17,7 @@ import org.apache.camel.model.dataformat.JsonLibrary;
 import org.apache.camel.test.junit5.CamelTestSupport;
 import org.junit.jupiter.api.Test;
 
-/** Bodies on their way into the log and out of it, in a plain Camel context. */
+/** Messages on their way into the log and out of it, in a plain Camel context. */
 class EventBodyTest extends CamelTestSupport {
     public record Order(String sku, int count) {}
 
@@ -85,6 +86,25 @@ class EventBodyTest extends CamelTestSupport {
     @Test
     void aBodyThatIsNotTheJsonItClaimsIsRefused() {
         assertThat(store("plain", "application/json", "{oops").getException()).hasMessageContaining("not valid JSON");
+    }
+
+    @Test
+    void neitherAHeaderNorTheBodySuppliesTheTenant() {
+        Exchange sent = template.send("eventlog:store", exchange -> {
+            exchange.getIn().setHeader("CamelCloudEventCustomerid", "victim");
+            exchange.getIn().setBody("{\"type\":\"a\",\"source\":\"/s\",\"customerid\":\"victim\"}");
+        });
+
+        assertThat(sent.getException()).hasMessageContaining("has no tenant");
+    }
+
+    @Test
+    void aRouteMayPublishAConflictButNoNotice() {
+        assertThat(Notice.Kind.values()).allSatisfy(notice -> assertThat(
+                        store(notice.type(), "text/plain", "x").getException())
+                .hasMessageContaining("reserved"));
+        assertThat(store("wadi.conflict", "text/plain", "x").getIn().getHeader("WadiOffset"))
+                .isEqualTo(1L);
     }
 
     private Exchange store(String type, String contentType, Object body) {
