@@ -21,6 +21,7 @@
       <dependency><groupId>io.netty</groupId><artifactId>netty-bom</artifactId><version>4.1.141.Final</version><type>pom</type><scope>import</scope></dependency>
       <dependency><groupId>com.fasterxml.jackson</groupId><artifactId>jackson-bom</artifactId><version>2.21.9</version><type>pom</type><scope>import</scope></dependency>
       <dependency><groupId>io.vertx</groupId><artifactId>vertx-dependencies</artifactId><version>${vertx.version}</version><type>pom</type><scope>import</scope></dependency>
+      <dependency><groupId>io.opentelemetry</groupId><artifactId>opentelemetry-bom</artifactId><version>1.68.0</version><type>pom</type><scope>import</scope></dependency>
       <dependency><groupId>org.junit</groupId><artifactId>junit-bom</artifactId><version>5.14.5</version><type>pom</type><scope>import</scope></dependency>
       <dependency><groupId>org.apache.camel</groupId><artifactId>camel-bom</artifactId><version>${camel.version}</version><type>pom</type><scope>import</scope></dependency>
     </dependencies>
@@ -32,6 +33,10 @@
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.20</version></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></dependency>
     <dependency><groupId>io.nats</groupId><artifactId>jnats</artifactId><version>2.26.4</version></dependency>
+
+    <!-- The Java client. -->
+    <dependency><groupId>io.cloudevents</groupId><artifactId>cloudevents-core</artifactId><version>4.0.1</version></dependency>
+    <dependency><groupId>io.opentelemetry</groupId><artifactId>opentelemetry-api</artifactId></dependency>
 
     <!-- The gateway. Optional, so that a program that depends on this jar does not inherit a server. -->
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-main</artifactId><optional>true</optional></dependency>
@@ -51,6 +56,12 @@
     <dependency><groupId>io.cloudevents</groupId><artifactId>cloudevents-sql</artifactId><version>4.0.1</version><optional>true</optional></dependency>
     <dependency><groupId>com.nimbusds</groupId><artifactId>nimbus-jose-jwt</artifactId><version>10.10</version><optional>true</optional></dependency>
     <dependency><groupId>com.github.ben-manes.caffeine</groupId><artifactId>caffeine</artifactId><version>3.2.4</version><optional>true</optional></dependency>
+    <dependency><groupId>io.opentelemetry</groupId><artifactId>opentelemetry-sdk</artifactId><optional>true</optional></dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId><artifactId>opentelemetry-exporter-otlp</artifactId><optional>true</optional>
+      <exclusions><exclusion><groupId>io.opentelemetry</groupId><artifactId>opentelemetry-exporter-sender-okhttp</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency><groupId>io.opentelemetry</groupId><artifactId>opentelemetry-exporter-sender-jdk</artifactId><scope>runtime</scope><optional>true</optional></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId><version>4.7.7</version><optional>true</optional></dependency>
     <dependency><groupId>ch.qos.logback</groupId><artifactId>logback-classic</artifactId><version>1.5.38</version><optional>true</optional></dependency>
 
@@ -59,6 +70,7 @@
     <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.27.7</version><scope>test</scope></dependency>
     <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><version>4.3.0</version><scope>test</scope></dependency>
     <dependency><groupId>com.microsoft.signalr</groupId><artifactId>signalr</artifactId><version>9.0.3</version><scope>test</scope></dependency>
+    <dependency><groupId>io.opentelemetry.proto</groupId><artifactId>opentelemetry-proto</artifactId><version>1.11.0-alpha</version><scope>test</scope></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.4.2</version><scope>test</scope></dependency>
   </dependencies>
 

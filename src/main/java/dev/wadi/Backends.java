@@ -31,7 +31,7 @@ public record Backends(Settings settings, Vertx vertx) {
         JetStreamLog log = JetStreamLog.open(new JetStreamLog.Config(
                 natsAddress(),
                 environment,
-                settings.get(Key.NATS_STREAM).orElse("SITE_EVENTS_" + environment),
+                settings.get(Key.NATS_STREAM).orElse(JetStreamLog.defaultStream(environment)),
                 settings.get(Key.NATS_REPLICAS).orElse(0),
                 "wadi-" + settings.node()));
         try {

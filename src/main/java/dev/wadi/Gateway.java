@@ -28,6 +28,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
 import org.apache.camel.health.HealthCheckRegistry;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,6 +50,7 @@ public final class Gateway implements AutoCloseable {
     private final EventLog log;
     private final Relay relay;
     private final Hub hub;
+    private final @Nullable Telemetry telemetry;
     private final Ports ports;
     private final CamelApplication camel;
     private final RouteFiles routeFiles;
@@ -77,6 +80,8 @@ public final class Gateway implements AutoCloseable {
                             .setFileCachingEnabled(false)));
             started.push(() ->
                     vertx.close().toCompletionStage().toCompletableFuture().get(5, TimeUnit.SECONDS));
+            URI collector = settings.get(Key.TRACING_ENDPOINT).orElse(null);
+            telemetry = serve && collector != null ? own(new Telemetry(settings, collector)) : null;
             Backends backends = new Backends(settings, vertx);
             var authenticator = own(backends.authenticator());
             log = own(backends.log());
@@ -100,7 +105,7 @@ public final class Gateway implements AutoCloseable {
     private void setUp(CamelContext context, InlineRoutes inlineRoutes, Backends backends) throws Exception {
         String environment = settings.get(Key.ENVIRONMENT);
         EventParser parser = new EventParser(settings.get(Key.JSON_DEPTH), settings.get(Key.BATCH_EVENTS));
-        EventWriter writer = metrics.watch(log.writer());
+        EventWriter writer = metrics.watch(telemetry == null ? log.writer() : telemetry.watch(log.writer(), log));
         metrics.watch(log.reader());
         metrics.watch(relay);
         metrics.watch(context);
@@ -113,6 +118,10 @@ public final class Gateway implements AutoCloseable {
                 "eventlog",
                 new EventLogComponent(
                         log, writer, routeEvents, new ConsumerMeters(metrics)::of, environment, settings.node()));
+        if (telemetry != null) {
+            ports.beforePosts(telemetry::watch);
+            context.getComponent("eventlog", EventLogComponent.class).observe(telemetry::watch);
+        }
         context.addComponent("transient", new TransientComponent(relay, routeEvents));
         context.addComponent("subscribers", new SubscribersComponent(hub, parser));
         context.addComponent(

@@ -22,8 +22,10 @@ import dev.wadi.web.rest.PageProtocol;
 import dev.wadi.web.signalr.Hubs;
 import dev.wadi.web.sse.SseProtocol;
 import dev.wadi.web.websocket.WebSocketProtocol;
+import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -76,6 +78,12 @@ final class Ports implements AutoCloseable {
                                 new PageProtocol(sessions, problems))));
         this.hubs = new Hubs(problems, settings.get(Key.POLLING_CONNECTIONS));
         hubs.install(publicRouter, gate, filters, sessions, settings.get(Key.SUBSCRIPTIONS));
+    }
+
+    /** Runs a handler ahead of all others for each POST, on both ports. */
+    void beforePosts(Handler<RoutingContext> handler) {
+        List.of(publicRouter, internalRouter)
+                .forEach(router -> router.post().order(-1).handler(handler));
     }
 
     void addTo(CamelContext camel, InlineRoutes inlineRoutes) {

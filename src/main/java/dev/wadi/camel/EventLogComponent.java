@@ -1,9 +1,11 @@
 package dev.wadi.camel;
 
 import dev.wadi.consume.ConsumerStats;
+import dev.wadi.consume.Handler;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.EventWriter;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.camel.Endpoint;
 import org.apache.camel.support.DefaultComponent;
@@ -17,6 +19,8 @@ public final class EventLogComponent extends DefaultComponent {
 
     /** Tells this node's own consumers from those of other nodes and environments. */
     final String nodeSuffix;
+
+    BiFunction<String, Handler, Handler> observer = (consumer, route) -> route;
 
     /** @param stats gives the same for the same consumer's name */
     public EventLogComponent(
@@ -34,6 +38,11 @@ public final class EventLogComponent extends DefaultComponent {
     }
 
     /** Options are taken as written. Decoding would turn a filter's '+' into a space, and its LIKE '%20' too. */
+    /** Wraps each consumer's route, given with the consumer's name. Call it before any route starts. */
+    public void observe(BiFunction<String, Handler, Handler> wrapper) {
+        observer = wrapper;
+    }
+
     @Override
     public boolean useRawUri() {
         return true;

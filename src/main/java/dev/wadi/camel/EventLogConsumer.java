@@ -35,7 +35,7 @@ final class EventLogConsumer extends DefaultConsumer {
                 options.perNode() ? options.name() + component.nodeSuffix : options.name(),
                 options.selection(),
                 options.policy(),
-                this::route,
+                component.observer.apply(options.name(), this::route),
                 component.stats.apply(options.name()));
         if (options.perNode()) {
             consumer.startOwn(component.log.reader());

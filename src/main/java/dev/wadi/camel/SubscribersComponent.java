@@ -67,6 +67,7 @@ public final class SubscribersComponent extends DefaultComponent {
                                 entry.epoch(),
                                 entry.offset(),
                                 event.with(
-                                        Map.of(Attributes.TENANT, entry.event().tenant()))));
+                                        Map.of(Attributes.TENANT, entry.event().tenant())),
+                                entry.headers()));
     }
 }

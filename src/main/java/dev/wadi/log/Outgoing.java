@@ -48,6 +48,22 @@ public final class Outgoing {
         this.trace = trace != null ? trace : Trace.of(event.get(Trace.PARENT), event.get(Trace.STATE));
     }
 
+    private Outgoing(Outgoing same, @Nullable Trace trace) {
+        this.event = same.event;
+        this.subjects = same.subjects;
+        this.subject = same.subject;
+        this.identity = same.identity;
+        this.json = same.json;
+        this.condition = same.condition;
+        this.observedOffset = same.observedOffset;
+        this.trace = trace;
+    }
+
+    /** The same event, to be stored with another trace. */
+    public Outgoing under(@Nullable Trace other) {
+        return new Outgoing(this, other);
+    }
+
     public Event event() {
         return event;
     }

@@ -1,5 +1,7 @@
 package dev.wadi.log;
 
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,16 @@ public record Trace(String parent, @Nullable String state) {
 
     /** nats-server finds its own headers by searching all of the header text, so no value may hold their prefix. */
     private static final Pattern VALID_STATE = Pattern.compile("(?!.*Nats-)(?=.*=)[ -~]{3,512}");
+
+    /** From headers or attributes, by their names. */
+    public static @Nullable Trace in(Function<String, @Nullable String> values) {
+        String parent = values.apply(PARENT);
+        return parent == null ? null : of(parent, values.apply(STATE));
+    }
+
+    public Map<String, String> headers() {
+        return state == null ? Map.of(PARENT, parent) : Map.of(PARENT, parent, STATE, state);
+    }
 
     /** As the W3C asks, what is malformed is left out and fails nothing. */
     public static @Nullable Trace of(@Nullable String parent, @Nullable String state) {

@@ -82,6 +82,12 @@ public final class Key<T> {
     public static final Key<Duration> STALL = key("limits.stall", "5m", Values::duration);
     public static final Key<Long> TAIL_SIZE = key("tail.size", "16MiB", size(GIB));
 
+    public static final Key<Optional<URI>> TRACING_ENDPOINT =
+            key("tracing.endpoint", "", optional(url("http", "https")));
+    public static final Key<List<String>> TRACING_HEADERS = key("tracing.headers", "", list(Values::header));
+    public static final Key<Double> TRACING_RATIO = key("tracing.ratio", "1", Values::ratio);
+    public static final Key<String> TRACING_SERVICE = key("tracing.service", "wadi", Values::text);
+
     private final String name;
     private final String defaultValue;
     private final Function<String, T> parser;

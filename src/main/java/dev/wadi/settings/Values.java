@@ -54,7 +54,7 @@ public final class Values {
         };
     }
 
-    static Function<String, String> oneOf(String... choices) {
+    public static Function<String, String> oneOf(String... choices) {
         return text -> {
             String choice = text.toLowerCase(Locale.ROOT);
             require(List.of(choices).contains(choice), "one of " + String.join(", ", choices));
@@ -72,7 +72,7 @@ public final class Values {
     }
 
     /** Safe in a subject and in the name of a stream or consumer. */
-    static String name(String text) {
+    public static String name(String text) {
         require(text.matches("[A-Za-z0-9_-]{1,100}"), "1 to 100 letters, digits, '_' and '-'");
         return text;
     }
@@ -82,13 +82,23 @@ public final class Values {
         return text;
     }
 
+    static double ratio(String text) {
+        require(text.matches("0(\\.\\d+)?|1(\\.0+)?"), "a share from 0 to 1, such as 0.05");
+        return Double.parseDouble(text);
+    }
+
+    static String header(String text) {
+        require(text.matches("[A-Za-z0-9_-]+=[ -~]+"), "headers such as api-key=value");
+        return text;
+    }
+
     static String origin(String text) {
         String origin = text.toLowerCase(Locale.ROOT).replaceFirst("/$", "");
         require(origin.matches("\\*|[a-z][a-z0-9+.-]*://[^/\\s?#*]+"), "origins such as https://app.example, or *");
         return origin.replaceFirst("^(https://.*):443$", "$1").replaceFirst("^(http://.*):80$", "$1");
     }
 
-    static Function<String, URI> url(String... schemes) {
+    public static Function<String, URI> url(String... schemes) {
         return text -> {
             String expected = "a URL that starts with " + String.join(":// or ", schemes) + "://";
             URI url;
@@ -109,7 +119,7 @@ public final class Values {
         return text -> text.isEmpty() ? Optional.empty() : Optional.of(parser.apply(text));
     }
 
-    static <T> Function<String, List<T>> list(Function<String, T> parser) {
+    public static <T> Function<String, List<T>> list(Function<String, T> parser) {
         return text -> Arrays.stream(text.split(","))
                 .map(String::strip)
                 .filter(item -> !item.isEmpty())

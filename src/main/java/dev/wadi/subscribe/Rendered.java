@@ -3,6 +3,7 @@ package dev.wadi.subscribe;
 import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
 import dev.wadi.log.Entry;
+import dev.wadi.log.Trace;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,15 @@ public final class Rendered {
         this.json = event.toJson();
     }
 
+    /** Subscribers see no headers, so a stored trace becomes attributes, unless the event has its own. */
     static Rendered stored(Entry entry) {
-        return new Rendered(entry.event(), entry.epoch(), entry.offset());
+        Event event = entry.event();
+        Trace trace = Trace.in(entry.headers()::get);
+        if (trace != null && event.get(Trace.PARENT) == null) {
+            event = event.with(Map.of(Trace.PARENT, trace.parent()));
+            event = trace.state() == null ? event : event.with(Map.of(Trace.STATE, trace.state()));
+        }
+        return new Rendered(event, entry.epoch(), entry.offset());
     }
 
     static Rendered passing(Event event) {

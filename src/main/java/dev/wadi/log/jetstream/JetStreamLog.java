@@ -98,6 +98,19 @@ public final class JetStreamLog implements EventLog {
         }
     }
 
+    public static String defaultStream(String environment) {
+        return "SITE_EVENTS_" + environment;
+    }
+
+    /** The URL of the server in use, or during an outage of the first one, without credentials. */
+    public String server() {
+        String url = connection().getConnectedUrl();
+        return NatsAddress.redact(
+                url != null
+                        ? url
+                        : connection().getOptions().getServers().get(0).toString());
+    }
+
     /** For core NATS on the same connection. It is this log's to close. */
     public Connection connection() {
         return stream.connection();
