@@ -26,6 +26,26 @@ class ArchitectureTest {
                 .check(WADI);
     }
 
+    /** One check of everything that the client can load, however far away. */
+    @Test
+    void theClientNeedsNoneOfTheGatewaysLibraries() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.wadi.client", "dev.wadi.trace")
+                .should()
+                .transitivelyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.camel..",
+                        "io.vertx..",
+                        "io.netty..",
+                        "org.apache.kafka..",
+                        "ch.qos.logback..",
+                        "io.micrometer..",
+                        "io.opentelemetry.sdk..",
+                        "io.opentelemetry.exporter..")
+                .check(WADI);
+    }
+
     @Test
     void theCoreKnowsNoFrameworkAndNoWireProtocol() {
         noClasses()

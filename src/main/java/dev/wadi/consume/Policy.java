@@ -50,7 +50,7 @@ public record Policy(
                 "takes times of up to 24h, such as 1s or 1s,30s,5m");
     }
 
-    Duration pauseAfter(int attempt) {
+    public Duration pauseAfter(int attempt) {
         Duration listed = backoff.get(Math.min(attempt, backoff.size()) - 1);
         if (attempt <= backoff.size() || listed.compareTo(MAX_DOUBLED) >= 0) {
             return listed;

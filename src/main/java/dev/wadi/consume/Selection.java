@@ -62,7 +62,7 @@ public record Selection(
     }
 
     /** The same for equal selections. A stored format. */
-    String describe() {
+    public String describe() {
         StringJoiner text = new StringJoiner("; ");
         add(text, "stream", stream);
         add(text, "subject", subject);

@@ -67,6 +67,17 @@ public final class Data {
         }
     }
 
+    /** The same as bytes, with text in the charset that the content type names. */
+    public byte[] toBytes(@Nullable String contentType) {
+        Object body = toBody(contentType);
+        if (body instanceof byte[] bytes) {
+            return bytes;
+        }
+        return body.toString()
+                .getBytes(
+                        contentType != null && MediaType.isText(contentType) ? MediaType.charset(contentType) : UTF_8);
+    }
+
     byte[] json() {
         return json;
     }

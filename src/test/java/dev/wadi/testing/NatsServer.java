@@ -72,6 +72,10 @@ public final class NatsServer implements AutoCloseable {
         return port;
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public String name() {
         return "n" + port;
     }
