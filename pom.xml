@@ -51,6 +51,7 @@
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-http</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-json-validator</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-nats</artifactId><optional>true</optional></dependency>
+    <dependency><groupId>com.fasterxml.jackson.dataformat</groupId><artifactId>jackson-dataformat-yaml</artifactId><optional>true</optional></dependency>
     <dependency><groupId>io.micrometer</groupId><artifactId>micrometer-registry-prometheus</artifactId><version>1.15.6</version><optional>true</optional></dependency>
     <dependency><groupId>io.vertx</groupId><artifactId>vertx-redis-client</artifactId><optional>true</optional></dependency>
     <dependency><groupId>io.cloudevents</groupId><artifactId>cloudevents-sql</artifactId><version>4.0.1</version><optional>true</optional></dependency>

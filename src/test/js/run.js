@@ -1,10 +1,10 @@
 // Runs a client of clients.js and prints what it reports, until standard input ends.
 // Usage: node run.js <node, or the origin of a page to serve and open in Chromium> <client> <arguments...>
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import * as signalR from "@microsoft/signalr";
+import { launch } from "./browser.js";
 import * as clients from "./clients.js";
 
 const [where, name, ...args] = process.argv.slice(2);
@@ -29,10 +29,7 @@ if (where === "node") {
   await inputEnded;
 } else {
   await serve(new URL(where));
-  const { chromium } = await import("playwright-core");
-  const browser = await chromium.launch({
-    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  });
+  const browser = await launch();
   const page = await browser.newPage();
   await page.exposeFunction("report", console.log);
   await page.goto(where);

@@ -1,9 +1,14 @@
 package dev.wadi;
 
+import dev.wadi.admin.ConsoleRoutes;
 import dev.wadi.admin.ConsumerMeters;
 import dev.wadi.admin.ConsumerRoutes;
+import dev.wadi.admin.DescriptionRoutes;
 import dev.wadi.admin.InternalRoutes;
+import dev.wadi.admin.LiveSubjects;
+import dev.wadi.admin.LogRoutes;
 import dev.wadi.admin.Metrics;
+import dev.wadi.admin.NodeRoutes;
 import dev.wadi.admin.Readiness;
 import dev.wadi.bus.Relay;
 import dev.wadi.camel.CoreNatsComponent;
@@ -113,11 +118,11 @@ public final class Gateway implements AutoCloseable {
         HealthCheckRegistry.get(context).register(Readiness.ofBus(relay));
 
         RouteEvents routeEvents = new RouteEvents(parser, new Subjects(environment));
+        ConsumerMeters consumerMeters = new ConsumerMeters(metrics);
         ports.addTo(context, inlineRoutes);
         context.addComponent(
                 "eventlog",
-                new EventLogComponent(
-                        log, writer, routeEvents, new ConsumerMeters(metrics)::of, environment, settings.node()));
+                new EventLogComponent(log, writer, routeEvents, consumerMeters::of, environment, settings.node()));
         if (telemetry != null) {
             ports.beforePosts(telemetry::watch);
             context.getComponent("eventlog", EventLogComponent.class).observe(telemetry::watch);
@@ -131,6 +136,10 @@ public final class Gateway implements AutoCloseable {
 
         context.addRoutes(new ConsumerRoutes(log.consumers()));
         context.addRoutes(new InternalRoutes(metrics));
+        context.addRoutes(new NodeRoutes(settings, metrics, ports.sessions(), this::routeFiles));
+        context.addRoutes(new LogRoutes(log, consumerMeters, own(new LiveSubjects(backends::natsAddress))));
+        context.addRoutes(new ConsoleRoutes());
+        context.addRoutes(new DescriptionRoutes(settings));
     }
 
     public int port() {

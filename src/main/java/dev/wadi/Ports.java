@@ -64,7 +64,8 @@ final class Ports implements AutoCloseable {
         metrics.watch(problems);
 
         FilterParser filters = new FilterParser(settings.get(Key.FILTER_SIZE), ForkJoinPool.commonPool());
-        publicRouter.route().handler(new Origins(settings.get(Key.HTTP_ORIGINS), problems));
+        Origins origins = new Origins(settings.get(Key.HTTP_ORIGINS), problems);
+        publicRouter.route().handler(origins);
         publicRouter
                 .get(EventsEndpoint.PATH)
                 .handler(new EventsEndpoint(
@@ -78,6 +79,14 @@ final class Ports implements AutoCloseable {
                                 new PageProtocol(sessions, problems))));
         this.hubs = new Hubs(problems, settings.get(Key.POLLING_CONNECTIONS));
         hubs.install(publicRouter, gate, filters, sessions, settings.get(Key.SUBSCRIPTIONS));
+
+        internalRouter.route().handler(context -> {
+            context.response().putHeader("X-Content-Type-Options", "nosniff");
+            context.next();
+        });
+        // The console subscribes here, because it may have no way to the public port.
+        internalRouter.route("/v1/*").handler(origins);
+        hubs.install(internalRouter, gate, filters, sessions, settings.get(Key.SUBSCRIPTIONS));
     }
 
     /** Runs a handler ahead of all others for each POST, on both ports. */
@@ -107,6 +116,10 @@ final class Ports implements AutoCloseable {
         publicPort = new Listener(settings.get(Key.HTTP_HOST), settings.get(Key.HTTP_PORT), tls, loops)
                 .listen(vertx, publicRouter, problems);
         open = true;
+    }
+
+    Sessions sessions() {
+        return sessions;
     }
 
     int publicPort() {

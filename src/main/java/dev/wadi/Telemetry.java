@@ -32,7 +32,7 @@ final class Telemetry implements AutoCloseable {
     private static final String FEED = "pubsub-reader";
 
     private static final Pattern PUBLISH_PATHS =
-            Pattern.compile("/api/eventing/event|/api/pubsub/eventing/impersonated-event");
+            Pattern.compile("/api/eventing/event|/console/api/event|/api/pubsub/eventing/impersonated-event");
 
     private final SdkTracerProvider provider;
     private final Tracing tracing;

@@ -4,6 +4,7 @@ import dev.wadi.consume.ConsumerStats;
 import io.micrometer.core.instrument.Gauge;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The meters of each consumer. They count on when its route is reloaded. */
@@ -19,6 +20,10 @@ public final class ConsumerMeters {
 
     public ConsumerStats of(String consumer) {
         return byName.computeIfAbsent(consumer, this::register);
+    }
+
+    Map<String, ConsumerStats> all() {
+        return new TreeMap<>(byName);
     }
 
     private ConsumerStats register(String name) {

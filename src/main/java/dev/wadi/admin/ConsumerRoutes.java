@@ -2,11 +2,8 @@ package dev.wadi.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import dev.wadi.auth.Scope;
-import dev.wadi.camel.http.Authenticate;
 import dev.wadi.consume.EventConsumer;
 import dev.wadi.event.Json;
-import dev.wadi.event.MediaType;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.Consumers;
 import dev.wadi.log.DeadLetters;
@@ -14,14 +11,10 @@ import dev.wadi.log.Entry;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiPredicate;
-import java.util.function.Function;
-import org.apache.camel.Exchange;
 import org.apache.camel.Message;
-import org.apache.camel.builder.RouteBuilder;
-import org.jspecify.annotations.Nullable;
 
 /** The admin API for dead letters and consumers. The scope {@code admin} reaches those of every tenant. */
-public final class ConsumerRoutes extends RouteBuilder {
+public final class ConsumerRoutes extends AdminRoutes {
     private static final String LETTER = "dead-letters/{consumer}/{id}";
     private static final String NAME = "[A-Za-z0-9_-]{1,240}";
     private static final String NAME_RULE = "letters, digits, '_' and '-'";
@@ -41,18 +34,6 @@ public final class ConsumerRoutes extends RouteBuilder {
         admin("dead-redrive", "POST", LETTER + "/redrive", request -> change(request, "redriven", letters::redrive));
         admin("dead-drop", "DELETE", LETTER, request -> change(request, "dropped", letters::drop));
         admin("consumer-forget", "DELETE", "consumers/{consumer}", this::forget);
-    }
-
-    private void admin(String id, String method, String path, Function<Message, Object> answer) {
-        from(InternalRoutes.SCHEME + ":/api/admin/" + path + "?httpMethodRestrict=" + method)
-                .routeId("admin-" + id)
-                .process(Authenticate.NAME)
-                .process(exchange -> {
-                    Authenticate.caller(exchange).require(Scope.ADMIN);
-                    Message message = exchange.getMessage();
-                    message.setBody(Json.bytes(answer.apply(message)));
-                    message.setHeader(Exchange.CONTENT_TYPE, MediaType.JSON);
-                });
     }
 
     private Object list(Message request) {
@@ -96,13 +77,5 @@ public final class ConsumerRoutes extends RouteBuilder {
 
     private static String name(Message request, String name) {
         return Objects.requireNonNull(parameter(request, name, NAME, NAME_RULE));
-    }
-
-    private static @Nullable String parameter(Message request, String name, String pattern, String rule) {
-        Object value = request.getHeader(name);
-        if (value != null && !value.toString().matches(pattern)) {
-            throw Rejection.invalid(name, "'" + name + "' takes " + rule + ", not " + Rejection.quote(value) + ".");
-        }
-        return value == null ? null : value.toString();
     }
 }

@@ -66,7 +66,7 @@ public final class Metrics {
         MicrometerRoutePolicyFactory policies = new MicrometerRoutePolicyFactory() {
             @Override
             public @Nullable RoutePolicy createRoutePolicy(CamelContext context, String routeId, NamedNode route) {
-                return routeId.matches("publish(-rest|-impersonated)?|transient")
+                return routeId.matches("publish(-rest|-internal|-impersonated)?|transient")
                                 || (route instanceof RouteDefinition definition
                                         && definition.getEndpointUrl().startsWith("eventlog:"))
                         ? null

@@ -1,9 +1,12 @@
 package dev.wadi.cli;
 
 import dev.wadi.Gateway;
+import dev.wadi.auth.Scope;
+import dev.wadi.event.Text;
 import dev.wadi.settings.Key;
 import dev.wadi.settings.Settings;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
@@ -50,6 +53,7 @@ final class Dev implements Callable<Integer> {
 
     private static void greet(Settings settings, Gateway gateway, String secret) {
         String token = GatewayOptions.sign("demo", secret);
+        String operator = GatewayOptions.sign("demo", EnumSet.allOf(Scope.class), secret);
         String url = GatewayOptions.url(settings, gateway.port());
         String wadi = System.getProperty("wadi.command", "bin/wadi");
         System.out.print(
@@ -69,7 +73,10 @@ final class Dev implements Callable<Integer> {
 
                   %3$s publish --url %1$s --token '%2$s' --type greeting --data '{"hello":"world"}'
 
+                Or open the console. This link signs in with every scope:
+                  http://%4$s:%5$d/console#token=%6$s
+
                 """
-                        .formatted(url, token, wadi));
+                        .formatted(url, token, wadi, LOOPBACK, gateway.internalPort(), Text.percentEncode(operator)));
     }
 }

@@ -12,6 +12,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -60,9 +61,12 @@ final class GatewayOptions {
 
     /** A token to publish and subscribe with, good for a day. */
     static String sign(String tenant, String key) {
+        return sign(tenant, Scope.DEFAULT, key);
+    }
+
+    static String sign(String tenant, Set<Scope> scopes, String key) {
         Instant expiry = Instant.now().plus(Duration.ofDays(1));
-        return SasToken.sign(
-                new Caller(tenant, null, null, null, expiry, Scope.DEFAULT, Patterns.ANY, Patterns.ANY), key);
+        return SasToken.sign(new Caller(tenant, null, null, null, expiry, scopes, Patterns.ANY, Patterns.ANY), key);
     }
 
     static HttpClient client() {

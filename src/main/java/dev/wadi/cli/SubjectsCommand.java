@@ -1,6 +1,8 @@
 package dev.wadi.cli;
 
 import dev.wadi.Backends;
+import dev.wadi.admin.SubjectTally;
+import dev.wadi.admin.SubjectWatch;
 import dev.wadi.log.jetstream.NatsAddress;
 import dev.wadi.settings.Key;
 import dev.wadi.settings.Values;
@@ -34,7 +36,7 @@ final class SubjectsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        if (!filter.matches("(([^\\s.*>]+|\\*)\\.)*([^\\s.*>]+|[*>])")) {
+        if (!filter.matches(SubjectWatch.FILTER)) {
             throw new IllegalArgumentException("FILTER must be a NATS subject filter, such as 'events.local.*.>'.");
         }
         if (max < 1) {

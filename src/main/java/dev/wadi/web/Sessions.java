@@ -8,6 +8,7 @@ import io.netty.channel.EventLoop;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** A node's open sessions. Each event loop gets one shard, so an event crosses threads once a loop. */
 public final class Sessions {
@@ -39,6 +40,12 @@ public final class Sessions {
 
     public int size() {
         return open.size();
+    }
+
+    /** For any thread: a session's caller is immutable, and a refresh keeps its tenant. */
+    public Map<String, Long> countByTenant() {
+        return open.keySet().stream()
+                .collect(Collectors.groupingBy(session -> session.caller().tenant(), Collectors.counting()));
     }
 
     /** Tells every client to reconnect, and takes no new one. */

@@ -17,8 +17,7 @@ public final class ScriptClient extends Subscriber {
 
     /** Runs in {@link #NODE}, or in Chromium on a page that it serves from the given origin. */
     public ScriptClient(String where, String... clientAndArguments) {
-        Programs.require("node");
-        Programs.require("bin/npm-packages has run", Files.isDirectory(Path.of("src/test/js/node_modules")));
+        requireNode();
         if (!where.equals(NODE)) {
             Programs.require("chromium");
         }
@@ -31,6 +30,12 @@ public final class ScriptClient extends Subscriber {
                     closed.complete(unchecked(process::waitFor));
                 })
                 .start();
+    }
+
+    /** Skips the test without node and the packages of src/test/js. */
+    public static void requireNode() {
+        Programs.require("node");
+        Programs.require("bin/npm-packages has run", Files.isDirectory(Path.of("src/test/js/node_modules")));
     }
 
     @Override

@@ -131,6 +131,11 @@ public final class JetStreamLog implements EventLog {
         return consumers;
     }
 
+    /** For operators. */
+    public StreamReport report() {
+        return new StreamReport(stream);
+    }
+
     /** Creates or updates streams beside the log, for consumers to read. */
     public void declare(List<FurtherStream> further) {
         streams.declare(further);

@@ -63,7 +63,7 @@ public record NatsAddress(
     }
 
     /** The text without the credentials of any URL in it. */
-    static String redact(@Nullable String text) {
+    public static String redact(@Nullable String text) {
         return String.valueOf(text).replaceAll("(://|^|, )[^\\s/]*@", "$1");
     }
 

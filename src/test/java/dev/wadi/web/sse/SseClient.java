@@ -20,14 +20,14 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A subscriber on the JDK's HTTP client. Its close code is the one in the stream's last comment. */
-final class SseClient extends Subscriber {
+public final class SseClient extends Subscriber {
     /** For each event or notice, the lines before its data. */
     final List<List<String>> fields = new CopyOnWriteArrayList<>();
 
     private final Valve valve = new Valve();
     private final InputStream body;
 
-    SseClient(HttpClient http, Api api, String query, String... headers) {
+    public SseClient(HttpClient http, Api api, String query, String... headers) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(api.url() + Api.EVENTS + "?" + query))
                 .version(HttpClient.Version.HTTP_1_1)
                 .header("Accept", "text/event-stream")

@@ -1,16 +1,22 @@
-package dev.wadi.cli;
+package dev.wadi.admin;
 
 import dev.wadi.bus.Channels;
 import dev.wadi.log.Subjects;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Counts of messages by subject, and the stream that captures each subject. Safe for any thread. */
-final class SubjectTally {
+public final class SubjectTally {
     private static final String UNCAPTURED = "NO STREAM";
     private static final String TRANSIENT = "(transient)";
+
+    record Row(String subject, long count, String stream) {}
+
+    /** @param unlisted messages on subjects that found no room */
+    record Listing(List<Row> subjects, long unlisted) {}
 
     private final Map<String, Long> counts = new HashMap<>();
     private final int limit;
@@ -19,7 +25,7 @@ final class SubjectTally {
     private long unlisted;
 
     /** @param limit applies to captured subjects and to the others apart, so that busy streams cannot hide a mistake */
-    SubjectTally(int limit) {
+    public SubjectTally(int limit) {
         this.limit = limit;
     }
 
@@ -43,16 +49,23 @@ final class SubjectTally {
         return true;
     }
 
-    synchronized String describe(String subject) {
+    public synchronized String describe(String subject) {
         return subject.replaceAll("[\\p{Cc}\\p{Cf}]", "?") + "  " + fate(subject);
     }
 
     /** The busiest first. */
-    synchronized String table() {
-        String rows = counts.entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue(Comparator.reverseOrder())
-                        .thenComparing(Map.Entry.comparingByKey()))
-                .map(row -> "%8d  %s%n".formatted(row.getValue(), describe(row.getKey())))
+    synchronized Listing listing() {
+        return new Listing(
+                counts.entrySet().stream()
+                        .map(row -> new Row(row.getKey(), row.getValue(), fate(row.getKey())))
+                        .sorted(Comparator.comparingLong(Row::count).reversed().thenComparing(Row::subject))
+                        .toList(),
+                unlisted);
+    }
+
+    public synchronized String table() {
+        String rows = listing().subjects().stream()
+                .map(row -> "%8d  %s%n".formatted(row.count(), describe(row.subject())))
                 .collect(Collectors.joining());
         if (unlisted > 0) {
             return rows + "%8d  on further subjects: raise --max, or narrow the filter%n".formatted(unlisted);

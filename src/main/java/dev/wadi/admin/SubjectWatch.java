@@ -1,4 +1,4 @@
-package dev.wadi.cli;
+package dev.wadi.admin;
 
 import io.nats.client.Connection;
 import io.nats.client.JetStreamApiException;
@@ -19,7 +19,10 @@ import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.support.DefaultHeaderFilterStrategy;
 
 /** Listens on core NATS and counts what is published there. It never answers a message. */
-final class SubjectWatch implements AutoCloseable {
+public final class SubjectWatch implements AutoCloseable {
+    /** What a NATS subject filter looks like. */
+    public static final String FILTER = "(([^\\s.*>]+|\\*)\\.){0,64}([^\\s.*>]+|[*>])";
+
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final CamelContext camel = new DefaultCamelContext();
@@ -27,13 +30,13 @@ final class SubjectWatch implements AutoCloseable {
     private final SubjectTally tally;
 
     /** The connection stays its owner's. */
-    SubjectWatch(Connection connection, SubjectTally tally) {
+    public SubjectWatch(Connection connection, SubjectTally tally) {
         this.connection = connection;
         this.tally = tally;
     }
 
     /** Returns once the server knows of the subscription. */
-    void start(String filter, Consumer<String> onNewSubject) throws Exception {
+    public void start(String filter, Consumer<String> onNewSubject) throws Exception {
         lookAtStreams();
         camel.start();
         NatsEndpoint endpoint = camel.getEndpoint("nats:subjects", NatsEndpoint.class);
@@ -66,7 +69,7 @@ final class SubjectWatch implements AutoCloseable {
     }
 
     /** Streams come and go, so call it now and then. */
-    void lookAtStreams() throws IOException {
+    public void lookAtStreams() throws IOException {
         Map<String, String> streams = new HashMap<>();
         try {
             for (StreamInfo stream : connection.jetStreamManagement().getStreams()) {

@@ -1,4 +1,4 @@
-package dev.wadi.cli;
+package dev.wadi.admin;
 
 import static dev.wadi.testing.Programs.PATIENCE;
 import static dev.wadi.testing.Programs.eventually;
