@@ -7,6 +7,7 @@ import dev.wadi.log.FurtherStream;
 import dev.wadi.log.jetstream.JetStreamLog;
 import dev.wadi.log.jetstream.NatsAddress;
 import dev.wadi.log.memory.MemoryLog;
+import dev.wadi.log.redis.RedisLog;
 import dev.wadi.redis.RedisAddress;
 import dev.wadi.settings.BadSetting;
 import dev.wadi.settings.Key;
@@ -21,12 +22,24 @@ import java.util.Optional;
 /** What the gateway stands on, as the settings choose it. */
 public record Backends(Settings settings, Vertx vertx) {
     public EventLog log() throws IOException, InterruptedException {
-        if (settings.get(Key.LOG).equals("memory")) {
-            if (!settings.streams().isEmpty()) {
-                throw new BadSetting(Key.LOG, "must be jetstream for wadi.streams.* to apply");
-            }
-            return new MemoryLog(Long.MAX_VALUE, settings.get(Key.MEMORY_SIZE));
+        String choice = settings.get(Key.LOG);
+        if (!choice.equals("jetstream") && !settings.streams().isEmpty()) {
+            throw new BadSetting(Key.LOG, "must be jetstream for wadi.streams.* to apply");
         }
+        return switch (choice) {
+            case "memory" -> new MemoryLog(Long.MAX_VALUE, settings.get(Key.MEMORY_SIZE));
+            case "redis" -> RedisLog.open(
+                    vertx,
+                    new RedisLog.Config(
+                            redisAddress(Key.LOG),
+                            settings.get(Key.ENVIRONMENT),
+                            settings.get(Key.REDIS_RETENTION),
+                            settings.get(Key.REDIS_ALLOW_LOSS)));
+            default -> jetStream();
+        };
+    }
+
+    private EventLog jetStream() throws IOException, InterruptedException {
         String environment = settings.get(Key.ENVIRONMENT);
         JetStreamLog log = JetStreamLog.open(new JetStreamLog.Config(
                 natsAddress(),

@@ -1,5 +1,6 @@
 package dev.wadi.log;
 
+import dev.wadi.event.Rejection;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,14 @@ public interface Consumers {
             boolean headersOnly,
             int maxPending,
             Duration ackWait,
-            @Nullable Duration inactivity) {}
+            @Nullable Duration inactivity) {
+        /** For a back end that has neither further streams nor NATS' filters. */
+        public void requireWholeLog() {
+            if (stream != null || subject != null) {
+                throw new Rejection(Rejection.Reason.UNSUPPORTED, "'stream' and 'subject' need wadi.log=jetstream.");
+            }
+        }
+    }
 
     /**
      * @param expired the log's limits have removed every offset up to here

@@ -1,10 +1,13 @@
 package dev.wadi.log;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Appends to the log. Safe for any thread, and never blocks. */
 public interface EventWriter {
+    Duration DUPLICATE_WINDOW = Duration.ofMinutes(2);
+
     /**
      * Stores the events in order, each at most once within the duplicate window, and gives a receipt for each.
      *

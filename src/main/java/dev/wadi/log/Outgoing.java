@@ -99,6 +99,16 @@ public final class Outgoing {
         return trace;
     }
 
+    /** What is to be stored beside the event. */
+    public Entry.Headers headers() {
+        return name -> switch (name) {
+            case Trace.PARENT -> trace == null ? null : trace.parent();
+            case Trace.STATE -> trace == null ? null : trace.state();
+            case Entry.Headers.OBSERVED -> observedOffset == null ? null : observedOffset.toString();
+            default -> null;
+        };
+    }
+
     /** Refuses an event that, with a back end's own additions, is larger than that back end takes. */
     public void requireFit(long additions, long limit) {
         if (json.length + additions > limit) {

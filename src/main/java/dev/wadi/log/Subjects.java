@@ -41,6 +41,11 @@ public final class Subjects {
                 + token(slice.resource(), ">");
     }
 
+    /** How every subject of the slice begins. Others may begin so too. */
+    public String beginning(Query.Slice slice) {
+        return of(slice).replaceFirst("[*>].*", "");
+    }
+
     public boolean includes(String subject) {
         return subject.startsWith(prefix);
     }

@@ -25,7 +25,7 @@ public final class Key<T> {
     public static final Key<String> ROUTES_DIR = key("routes.dir", "routes", Values::text);
     public static final Key<String> DATA_DIR = key("data.dir", "data", Values::text);
 
-    public static final Key<String> LOG = key("log", "jetstream", oneOf("jetstream", "memory"));
+    public static final Key<String> LOG = key("log", "jetstream", oneOf("jetstream", "memory", "redis"));
     public static final Key<Long> MEMORY_SIZE = key("memory.size", "64MiB", size(64L * GIB));
 
     public static final Key<List<URI>> NATS_URL =
@@ -50,6 +50,8 @@ public final class Key<T> {
     public static final Key<Optional<String>> REDIS_TLS_CA = optionalText("redis.tls.ca");
     public static final Key<Optional<String>> REDIS_TLS_CERT = optionalText("redis.tls.cert");
     public static final Key<Optional<String>> REDIS_TLS_KEY = optionalText("redis.tls.key");
+    public static final Key<Duration> REDIS_RETENTION = key("redis.retention", "7d", Values::duration);
+    public static final Key<Boolean> REDIS_ALLOW_LOSS = key("redis.allow-loss", "false", Values::flag);
 
     public static final Key<String> HTTP_HOST = key("http.host", "0.0.0.0", Values::text);
     public static final Key<Integer> HTTP_PORT = key("http.port", "8080", integer(0, 65535));

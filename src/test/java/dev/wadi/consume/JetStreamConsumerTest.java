@@ -15,7 +15,7 @@ import io.nats.client.api.ConsumerConfiguration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class JetStreamConsumerTest extends ConsumerContract {
+class JetStreamConsumerTest extends ServerConsumerContract {
     private final NatsServer nats = NatsServer.shared();
 
     @Override
@@ -35,21 +35,9 @@ class JetStreamConsumerTest extends ConsumerContract {
                         environment, PurgeOptions.builder().sequence(offset + 1).build());
     }
 
-    @Test
-    void aReplacedStreamIsReportedAndReadFromItsStart() throws Exception {
-        Running consumer = start("reset", select(Selection.NOW, Selection.NEVER), QUICK, SUCCEED);
-        store("old", 3);
-        String oldEpoch = consumer.drained().next().epoch();
-        consumer.offsets(2);
-
+    @Override
+    protected void deleteLog() throws Exception {
         nats.api().deleteStream(environment);
-        store("new", 5);
-
-        assertThat(consumer.nextLoss().kind()).isEqualTo(Loss.Kind.RESET);
-        Entry first = consumer.next();
-        assertThat(first.offset()).isEqualTo(1);
-        assertThat(first.epoch()).isNotEqualTo(oldEpoch);
-        assertThat(consumer.offsets(4)).isEqualTo(range(2, 5));
     }
 
     @Test

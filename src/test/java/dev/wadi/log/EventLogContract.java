@@ -27,8 +27,8 @@ public abstract class EventLogContract {
     /** A new, empty log. */
     protected abstract EventLog open(String environment) throws Exception;
 
-    /** A new, empty log in which all but the newest five events expire. */
-    protected abstract EventLog openKeepingFive(String environment) throws Exception;
+    /** Makes all but the newest five events expire, as the log's limits would. */
+    protected abstract void keepFive() throws Exception;
 
     @BeforeEach
     void openLog() throws Exception {
@@ -189,9 +189,8 @@ public abstract class EventLogContract {
 
     @Test
     void whatExpiredLiesBelowThePagesFirstOffset() throws Exception {
-        log.close();
-        log = openKeepingFive(environment);
         appendMany(12, 1);
+        keepFive();
         String epoch = log.reader().bounds().epoch();
         eventually().until(() -> log.reader().bounds().first() > 1);
 

@@ -4,10 +4,12 @@ import static dev.wadi.testing.Programs.eventually;
 import static dev.wadi.testing.Programs.unchecked;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wadi.redis.RedisAddress;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -33,6 +35,10 @@ public final class RedisServer implements AutoCloseable {
 
     public String url() {
         return "redis://127.0.0.1:" + port;
+    }
+
+    public RedisAddress address() {
+        return new RedisAddress(URI.create(url()), null, null, null, null);
     }
 
     /** Runs a command without signing in, for looking behind the gateway. Gives the first line of the answer. */

@@ -1,11 +1,13 @@
 package dev.wadi.log.jetstream;
 
 import dev.wadi.event.Json;
+import dev.wadi.event.Rejection;
 import dev.wadi.log.Consumers;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.EventWriter;
 import dev.wadi.log.FurtherStream;
+import dev.wadi.log.Startup;
 import dev.wadi.log.Subjects;
 import io.nats.client.AuthenticationException;
 import io.nats.client.Connection;
@@ -20,15 +22,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The log as one JetStream stream. */
 public final class JetStreamLog implements EventLog {
-    private static final Logger LOG = LoggerFactory.getLogger(JetStreamLog.class);
-    private static final int CONNECT_ATTEMPTS = 10;
-    private static final long FIRST_BACKOFF_MILLIS = 100;
-    private static final long MAX_BACKOFF_MILLIS = 3000;
     private static final String OLDEST_SERVER = "2.9.10";
 
     /**
@@ -61,7 +57,7 @@ public final class JetStreamLog implements EventLog {
 
     /** Connects and provisions the stream, waiting out a server that is still starting. */
     public static JetStreamLog open(Config config) throws IOException, InterruptedException {
-        for (int attempt = 1; ; attempt++) {
+        return Startup.connect("Check wadi.nats.url, and that nats-server runs with -js.", () -> {
             try {
                 return tryOpen(config);
             } catch (IOException | JetStreamApiException e) {
@@ -70,14 +66,9 @@ public final class JetStreamLog implements EventLog {
                 if (e instanceof AuthenticationException) {
                     throw new IOException(problem + ". Check the wadi.nats credentials.");
                 }
-                if (attempt == CONNECT_ATTEMPTS) {
-                    throw new IOException(problem + ". Gave up after " + attempt
-                            + " attempts. Check wadi.nats.url, and that nats-server runs with -js.");
-                }
-                LOG.warn("{} (attempt {} of {})", problem, attempt, CONNECT_ATTEMPTS);
-                TimeUnit.MILLISECONDS.sleep(Math.min(MAX_BACKOFF_MILLIS, FIRST_BACKOFF_MILLIS << (attempt - 1)));
+                throw new Rejection(Rejection.Reason.UNAVAILABLE, problem);
             }
-        }
+        });
     }
 
     private static JetStreamLog tryOpen(Config config) throws IOException, InterruptedException, JetStreamApiException {

@@ -4,39 +4,29 @@ import dev.wadi.event.Attributes;
 import dev.wadi.event.MediaType;
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Rejection.Reason;
+import dev.wadi.log.Backlog;
 import dev.wadi.log.Condition;
 import dev.wadi.log.Entry;
 import dev.wadi.log.EventWriter;
 import dev.wadi.log.Outgoing;
 import dev.wadi.log.Receipt;
-import dev.wadi.log.Trace;
 import io.nats.client.JetStreamApiException;
 import io.nats.client.impl.Headers;
 import java.net.URI;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes with acknowledgement and retries. Only the loser of a condition asks a management API. */
 final class JetStreamWriter implements EventWriter {
-    /** The pauses before the three retries. Together they outlast a leader election, which takes up to 9 s. */
-    private static final List<Duration> BACKOFF =
-            List.of(Duration.ofMillis(250), Duration.ofSeconds(3), Duration.ofSeconds(7));
-
-    /** Past this many unacknowledged bytes, a publish is refused with {@code OVERLOADED}. */
-    private static final long MAX_IN_FLIGHT_BYTES = 32 << 20;
-
-    private static final int BOOKKEEPING_BYTES = 1024;
     private static final int MESSAGE_TOO_LARGE = 10054;
 
     private final EventStream stream;
     private final EpochWatch epochs;
-    private final AtomicLong inFlight = new AtomicLong();
+    private final Backlog backlog = new Backlog();
 
     JetStreamWriter(EventStream stream, EpochWatch epochs) {
         this.stream = stream;
@@ -65,14 +55,11 @@ final class JetStreamWriter implements EventWriter {
             // The server would take "Nats-" in a value for the start of one of its own headers.
             headers.put("Content-Schema", URI.create(schema).toASCIIString().replace("Nats-", "Nats%2D"));
         }
-        if (event.observedOffset() != null) {
-            headers.put(Entry.Headers.OBSERVED, event.observedOffset().toString());
-        }
-        Trace trace = event.trace();
-        if (trace != null) {
-            headers.put(Trace.PARENT, trace.parent());
-            if (trace.state() != null) {
-                headers.put(Trace.STATE, trace.state());
+        Entry.Headers beside = event.headers();
+        for (String name : Entry.Headers.NAMES) {
+            String value = beside.get(name);
+            if (value != null) {
+                headers.put(name, value);
             }
         }
         return headers;
@@ -106,12 +93,8 @@ final class JetStreamWriter implements EventWriter {
                     guard = new Guard(stream, events.get(i), condition, headers[i]);
                 }
                 events.get(i).requireFit(headers[i].serializedLength(), limit);
-                weight += events.get(i).json().length + BOOKKEEPING_BYTES;
             }
-            if (inFlight.getAndAdd(weight) > MAX_IN_FLIGHT_BYTES) {
-                inFlight.addAndGet(-weight);
-                throw new Rejection(Reason.OVERLOADED, "Too many events are waiting for the log. Slow down and retry.");
-            }
+            weight = backlog.admit(events);
             send();
             return result;
         }
@@ -159,9 +142,7 @@ final class JetStreamWriter implements EventWriter {
         }
 
         private void unknown(@Nullable String why) {
-            failure = new Rejection(
-                    Reason.UNAVAILABLE,
-                    "The log did not confirm the publish (" + why + "). Retry with the same id or operationid.");
+            failure = Backlog.unconfirmed(why);
         }
 
         private void answered() {
@@ -169,14 +150,14 @@ final class JetStreamWriter implements EventWriter {
                 return;
             }
             Rejection failed = failure;
-            if (failed != null && failed.reason().retryable() && retries < BACKOFF.size()) {
+            if (failed != null && failed.reason().retryable() && retries < Backlog.BACKOFF.size()) {
                 epochs.doubt();
                 CompletableFuture.delayedExecutor(
-                                BACKOFF.get(retries++).toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+                                Backlog.BACKOFF.get(retries++).toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
                         .execute(this::send);
                 return;
             }
-            inFlight.addAndGet(-weight);
+            backlog.release(weight);
             if (failed != null) {
                 result.completeExceptionally(failed);
             } else {

@@ -7,6 +7,7 @@ import dev.wadi.event.EventParser;
 import dev.wadi.event.MediaType;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.Entry;
+import dev.wadi.log.EntryDecoder;
 import dev.wadi.log.Subjects;
 import io.nats.client.Message;
 import io.nats.client.impl.Headers;
@@ -21,12 +22,11 @@ final class MessageDecoder {
     private static final Logger LOG = LoggerFactory.getLogger(MessageDecoder.class);
 
     private final Subjects subjects;
-    private String countedEpoch = "";
-    private long countedThrough;
-    private long unreadable;
+    private final EntryDecoder decoder;
 
     MessageDecoder(Subjects subjects) {
         this.subjects = subjects;
+        this.decoder = new EntryDecoder(subjects);
     }
 
     /** Null for a message of another environment, and for one that is not an event on that event's own subject. */
@@ -37,16 +37,9 @@ final class MessageDecoder {
 
     @Nullable
     Entry decode(Message message, String epoch, long offset, boolean headersOnly) {
-        String subject = message.getSubject();
-        if (!subjects.includes(subject)) {
-            return null;
-        }
-        try {
-            return read(message, epoch, offset, headersOnly);
-        } catch (Rejection e) {
-            count(epoch, offset, subject, e);
-            return null;
-        }
+        return subjects.includes(message.getSubject())
+                ? decoder.decode(stored(message, epoch, offset), headersOnly)
+                : null;
     }
 
     /** For a further stream, which may hold anything. What is not an event becomes the data of one. */
@@ -54,7 +47,7 @@ final class MessageDecoder {
         Entry.Headers headers = headers(message.getHeaders());
         try {
             return subjects.includes(message.getSubject())
-                    ? read(message, epoch, offset, headersOnly)
+                    ? decoder.read(stored(message, epoch, offset), headersOnly)
                     : new Entry(epoch, offset, EventParser.ACCEPTED.structured(message.getData()), headers);
         } catch (Rejection notAnEvent) {
             Map<String, Object> attributes = Entry.standIn(epoch, offset, "nats.message");
@@ -63,22 +56,10 @@ final class MessageDecoder {
         }
     }
 
-    private Entry read(Message message, String epoch, long offset, boolean headersOnly) {
-        String subject = message.getSubject();
-        Entry.Headers headers = name -> headers(message.getHeaders()).get(name);
-        if (headersOnly) {
-            List<String> values = subjects.values(subject);
-            return Entry.outline(epoch, offset, values.get(0), values.get(1), values.get(2), headers);
-        }
-        Event event = EventParser.ACCEPTED.structured(message.getData());
-        if (event.tenant().isEmpty()) {
-            event = event.with(Map.of(Attributes.TENANT, subjects.tenant(subject)));
-        }
-        // History is found by subject and live events by attribute; the two must agree.
-        if (!subjects.of(event).equals(subject)) {
-            throw Rejection.invalid("subject", "Its attributes put it on " + subjects.of(event) + ".");
-        }
-        return new Entry(epoch, offset, event, headers);
+    private static EntryDecoder.Stored stored(Message message, String epoch, long offset) {
+        return new EntryDecoder.Stored(
+                epoch, offset, message.getSubject(), message.getData(), name -> headers(message.getHeaders())
+                        .get(name));
     }
 
     private static Event wrap(Map<String, Object> attributes, byte[] body) {
@@ -98,23 +79,7 @@ final class MessageDecoder {
         return name -> headers == null ? null : headers.getFirst(name);
     }
 
-    synchronized long unreadable() {
-        return unreadable;
-    }
-
-    /** Many readers may pass one message; it counts once. */
-    private synchronized void count(String epoch, long offset, String subject, Rejection why) {
-        if (offset > countedThrough || !epoch.equals(countedEpoch)) {
-            countedEpoch = epoch;
-            countedThrough = offset;
-            unreadable++;
-            if (unreadable <= 100 || Long.bitCount(unreadable) == 1) {
-                LOG.warn(
-                        "Skipped the message at offset {} on {}: {}",
-                        offset,
-                        Rejection.quote(subject),
-                        why.getMessage());
-            }
-        }
+    long unreadable() {
+        return decoder.unreadable();
     }
 }

@@ -32,9 +32,7 @@ final class MemoryConsumers implements Consumers, Positions {
 
     @Override
     public void declare(Spec spec, long from) {
-        if (spec.stream() != null || spec.subject() != null) {
-            throw new Rejection(Rejection.Reason.UNSUPPORTED, "'stream' and 'subject' need wadi.log=jetstream.");
-        }
+        spec.requireWholeLog();
         MemoryConsumer.Source source = offset -> {
             Entry entry = log.atOrAfter(offset);
             return entry == null

@@ -10,6 +10,7 @@ import dev.wadi.log.Entry;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.EventWriter;
+import dev.wadi.log.LocalFeed;
 import dev.wadi.log.Outgoing;
 import dev.wadi.log.Page;
 import dev.wadi.log.Pull;
@@ -27,12 +28,13 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** A log for one node that ends with its process. When it is full, the oldest events expire. */
 public final class MemoryLog implements EventLog, EventWriter, EventReader {
     private static final int MAX_EVENT_BYTES = 1 << 20;
-    private static final long DUPLICATE_WINDOW_NANOS = Duration.ofMinutes(2).toNanos();
+    private static final long DUPLICATE_WINDOW_NANOS = DUPLICATE_WINDOW.toNanos();
 
     /** Past this many events in one window, the window shrinks. */
     private static final int MAX_IDENTITIES = 500_000;
@@ -167,7 +169,16 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
 
     @Override
     public Pull feed(String name, Duration ackWait, int maxDeliveries) {
-        return new MemoryPull(this, bounds().last() + 1, maxDeliveries);
+        AtomicLong through = new AtomicLong(bounds().last());
+        return new LocalFeed(
+                nanos -> {
+                    Entry entry = await(through.get() + 1, nanos);
+                    if (entry != null) {
+                        through.set(entry.offset());
+                    }
+                    return entry;
+                },
+                maxDeliveries);
     }
 
     @Override

@@ -5,27 +5,57 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wadi.log.EventLog;
-import dev.wadi.log.EventLogContract;
 import dev.wadi.log.Query;
+import dev.wadi.log.ServerLogContract;
 import dev.wadi.testing.NatsServer;
 import io.nats.client.api.StreamConfiguration;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class JetStreamLogTest extends EventLogContract {
+class JetStreamLogTest extends ServerLogContract {
     private final NatsServer nats = NatsServer.shared();
+    private NatsServer own;
+
+    @AfterEach
+    void stopOwnServer() {
+        if (own != null) {
+            own.close();
+        }
+    }
 
     @Override
     protected EventLog open(String environment) throws Exception {
+        return open(nats, environment);
+    }
+
+    private static EventLog open(NatsServer nats, String environment) throws Exception {
         return JetStreamLog.open(
                 new JetStreamLog.Config(NatsAddress.of(nats.url()), environment, environment, 0, "test"));
     }
 
     @Override
-    protected EventLog openKeepingFive(String environment) throws Exception {
+    protected void keepFive() throws Exception {
         var config = nats.api().getStreamInfo(environment).getConfiguration();
         nats.api()
                 .updateStream(StreamConfiguration.builder(config).maxMessages(5).build());
-        return open(environment);
+    }
+
+    @Override
+    protected EventLog openToCrash(String environment) throws Exception {
+        own = new NatsServer();
+        return open(own, environment);
+    }
+
+    @Override
+    protected void crashAndRestart(Runnable whileDown) {
+        own.kill();
+        whileDown.run();
+        own.start();
+    }
+
+    @Override
+    protected void deleteLog() throws Exception {
+        nats.api().deleteStream(environment);
     }
 
     @Test

@@ -15,8 +15,10 @@ class MemoryLogTest extends EventLogContract {
     }
 
     @Override
-    protected EventLog openKeepingFive(String environment) {
-        return new MemoryLog(5, 64 << 20);
+    protected void keepFive() {
+        int stored = (int) log.reader().bounds().last();
+        log = new MemoryLog(5, 64 << 20);
+        appendMany(stored, 1);
     }
 
     @Test

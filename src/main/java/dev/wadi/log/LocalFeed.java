@@ -1,23 +1,27 @@
-package dev.wadi.log.memory;
+package dev.wadi.log;
 
-import dev.wadi.log.Entry;
-import dev.wadi.log.Pull;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Queue;
 import java.util.concurrent.PriorityBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
-/** A position in a {@link MemoryLog}, and the events that were handed back. For one reading thread. */
-final class MemoryPull implements Pull {
-    private final Queue<Attempt> retries = new PriorityBlockingQueue<>(16, Comparator.comparingLong(a -> a.due));
-    private final MemoryLog log;
-    private final int maxDeliveries;
-    private long next;
+/** A node's feed where the server keeps no place for it: new events, and those handed back. For one reading thread. */
+public final class LocalFeed implements Pull {
+    public interface Source {
+        /** The event after the one before, or null if none came in time. */
+        @Nullable
+        Entry next(long nanos) throws InterruptedException;
 
-    MemoryPull(MemoryLog log, long from, int maxDeliveries) {
-        this.log = log;
-        this.next = from;
+        default void close() {}
+    }
+
+    private final Queue<Attempt> retries = new PriorityBlockingQueue<>(16, Comparator.comparingLong(a -> a.due));
+    private final Source source;
+    private final int maxDeliveries;
+
+    public LocalFeed(Source source, int maxDeliveries) {
+        this.source = source;
         this.maxDeliveries = maxDeliveries;
     }
 
@@ -28,16 +32,17 @@ final class MemoryPull implements Pull {
         }
         Attempt retry = retries.peek();
         long untilRetry = retry == null ? Long.MAX_VALUE : retry.due - System.nanoTime();
-        Entry entry = untilRetry <= 0 ? null : log.await(next, Math.min(wait.toNanos(), untilRetry));
+        Entry entry = untilRetry <= 0 ? null : source.next(Math.min(wait.toNanos(), untilRetry));
         if (entry == null) {
             return untilRetry <= wait.toNanos() ? retries.poll() : null;
         }
-        next = entry.offset() + 1;
         return new Attempt(entry, 1, 0);
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        source.close();
+    }
 
     private final class Attempt implements Delivery {
         private final Entry entry;
