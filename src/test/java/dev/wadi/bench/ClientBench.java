@@ -16,6 +16,10 @@ import io.nats.client.JetStream;
 import io.nats.client.Nats;
 import io.nats.client.api.StreamConfiguration;
 import io.nats.client.impl.Headers;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.TraceFlags;
+import io.opentelemetry.api.trace.TraceState;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -83,6 +87,13 @@ public final class ClientBench {
                         id(sealed.get(i)).put("Nats-Expected-Stream", STREAM).put("Content-Type", MediaType.STRUCTURED),
                         sealed.get(i).json()));
         sides.put("client", i -> client.publishAsync(WHO, events.get(i)));
+        Span span = Span.wrap(
+                SpanContext.create("a".repeat(32), "b".repeat(16), TraceFlags.getSampled(), TraceState.getDefault()));
+        sides.put("client, in a trace", i -> {
+            try (var ignored = span.makeCurrent()) {
+                return client.publishAsync(WHO, events.get(i));
+            }
+        });
         Map<String, double[]> rates = new LinkedHashMap<>();
         for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
             for (var side : sides.entrySet()) {
@@ -101,7 +112,7 @@ public final class ClientBench {
                 EVENTS, sealed.get(0).json().length, ROUNDS);
         rates.values().forEach(Arrays::sort);
         rates.forEach((name, sorted) -> System.out.printf(
-                "%-20s %,8.0f/s (%,.0f to %,.0f)  client: %.2fx%n",
+                "%-20s %,8.0f/s (%,.0f to %,.0f)  client/this: %.2fx%n",
                 name,
                 sorted[ROUNDS / 2],
                 sorted[0],

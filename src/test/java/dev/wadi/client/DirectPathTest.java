@@ -11,6 +11,7 @@ import dev.wadi.auth.Scope;
 import dev.wadi.event.Event;
 import dev.wadi.event.MediaType;
 import dev.wadi.event.Patterns;
+import dev.wadi.event.Rejection.Reason;
 import dev.wadi.testing.Api;
 import dev.wadi.testing.Node;
 import dev.wadi.testing.Valve;
@@ -144,6 +145,22 @@ class DirectPathTest extends ClientContract {
         valve.open();
         eventually().until(() -> store.load("subscriber-" + name).offset() == last.offset());
         assertThat(slow.events).isEmpty();
+    }
+
+    @Test
+    void aChangedFilterIsRefusedUntilTheConsumerIsForgottenAndThenMissesNothing() {
+        Interest narrower = Interest.in("order.*").forTenant(tenant);
+        subscribe(config, all, new Inbox()).close();
+        publish("a");
+
+        assertThat(refused(Reason.CONFLICT, () -> subscribe(narrower)))
+                .hasMessageContaining("consumers forget subscriber-" + name);
+        site.node
+                .internal(Node.token(tenant, Scope.ADMIN))
+                .send("DELETE", "/api/admin/consumers/subscriber-" + name, null)
+                .expect(200);
+
+        assertThat(subscribe(narrower).ids(1)).containsExactly("a");
     }
 
     @Test

@@ -7,13 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import dev.wadi.event.Rejection.Reason;
 import dev.wadi.testing.Node;
+import dev.wadi.testing.Valve;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class GatewayPathTest extends ClientContract {
@@ -55,6 +59,40 @@ class GatewayPathTest extends ClientContract {
         publish("a");
 
         assertThat(inbox.ids(1)).containsExactly("a");
+    }
+
+    @Test
+    void aNewTokenIsTakenUpWithoutReconnecting() {
+        Instant expiry = Instant.now().plusSeconds(5);
+        List<String> tokens = List.of(Node.token(tenant, expiry), Node.token(tenant));
+        AtomicInteger asked = new AtomicInteger();
+        Inbox inbox = new Inbox();
+        // The supplier fails from its third call on, so no second connection can be made.
+        subscribe(config.withTokens(() -> tokens.get(asked.getAndIncrement())), all, inbox);
+        eventually().until(() -> Instant.now().isAfter(expiry.plusSeconds(1)));
+
+        publish("a");
+
+        assertThat(inbox.ids(1)).containsExactly("a");
+    }
+
+    @Test
+    void aHandlerThatBlocksHoldsTheGatewayBackAndMissesNothing() {
+        Valve valve = new Valve();
+        valve.shut();
+        Inbox inbox = new Inbox(event -> valve.pass());
+        subscribe(config, all, inbox);
+        double before = site.node.metric("wadi_fell_behind_total");
+        List<Long> offsets = new ArrayList<>();
+
+        while (offsets.size() < 500 && site.node.metric("wadi_fell_behind_total") == before) {
+            offsets.addAll(site.node.as(tenant).storeMany(10, 100_000));
+        }
+        valve.open();
+
+        assertThat(site.node.metric("wadi_fell_behind_total")).isGreaterThan(before);
+        assertThat(Stream.generate(inbox::next).limit(offsets.size()).map(Received::offset))
+                .isEqualTo(offsets);
     }
 
     @Test
