@@ -124,7 +124,7 @@ public final class Gateway implements AutoCloseable {
                 "eventlog",
                 new EventLogComponent(log, writer, routeEvents, consumerMeters::of, environment, settings.node()));
         if (telemetry != null) {
-            ports.beforePosts(telemetry::watch);
+            ports.beforeRequests(telemetry::watch);
             context.getComponent("eventlog", EventLogComponent.class).observe(telemetry::watch);
         }
         context.addComponent("transient", new TransientComponent(relay, routeEvents));

@@ -89,10 +89,10 @@ final class Ports implements AutoCloseable {
         hubs.install(internalRouter, gate, filters, sessions, settings.get(Key.SUBSCRIPTIONS));
     }
 
-    /** Runs a handler ahead of all others for each POST, on both ports. */
-    void beforePosts(Handler<RoutingContext> handler) {
+    /** Runs a handler ahead of all others for each request, on both ports. */
+    void beforeRequests(Handler<RoutingContext> handler) {
         List.of(publicRouter, internalRouter)
-                .forEach(router -> router.post().order(-1).handler(handler));
+                .forEach(router -> router.route().order(-1).handler(handler));
     }
 
     void addTo(CamelContext camel, InlineRoutes inlineRoutes) {

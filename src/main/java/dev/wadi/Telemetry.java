@@ -17,6 +17,7 @@ import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.export.BatchSpanProcessor;
 import io.opentelemetry.sdk.trace.samplers.Sampler;
 import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URI;
 import java.time.Duration;
@@ -75,7 +76,8 @@ final class Telemetry implements AutoCloseable {
     /** Makes a publish request a span, which its route then finds in the request's headers. */
     void watch(RoutingContext request) {
         String path = request.normalizedPath();
-        if (PUBLISH_PATHS.matcher(path).matches()) {
+        if (request.request().method().equals(HttpMethod.POST)
+                && PUBLISH_PATHS.matcher(path).matches()) {
             MultiMap headers = request.request().headers();
             Span span =
                     tracing.post(SpanKind.SERVER, path, null, Trace.in(name -> String.join(",", headers.getAll(name))));

@@ -131,6 +131,12 @@ class TracingTest {
     }
 
     @Test
+    void otherRequestsAreAnsweredAsWithoutTracing() {
+        node.as(tenant).get("/nothing").expect(404);
+        node.as(tenant).post("/nothing", "").expect(404);
+    }
+
+    @Test
     void aRefusedPublishIsAFailedSpan() {
         node.as(tenant)
                 .publish(Api.event("t", "r"), "traceparent", traceparent, "Expected-Offset", "99")
