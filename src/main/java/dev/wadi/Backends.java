@@ -6,6 +6,8 @@ import dev.wadi.log.EventLog;
 import dev.wadi.log.FurtherStream;
 import dev.wadi.log.jetstream.JetStreamLog;
 import dev.wadi.log.jetstream.NatsAddress;
+import dev.wadi.log.kafka.EventHubs;
+import dev.wadi.log.kafka.KafkaLog;
 import dev.wadi.log.memory.MemoryLog;
 import dev.wadi.log.redis.RedisLog;
 import dev.wadi.redis.RedisAddress;
@@ -15,9 +17,15 @@ import dev.wadi.settings.Settings;
 import dev.wadi.settings.StreamSettings;
 import io.vertx.core.Vertx;
 import java.io.IOException;
+import java.io.Reader;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 
 /** What the gateway stands on, as the settings choose it. */
 public record Backends(Settings settings, Vertx vertx) {
@@ -35,8 +43,40 @@ public record Backends(Settings settings, Vertx vertx) {
                             settings.get(Key.ENVIRONMENT),
                             settings.get(Key.REDIS_RETENTION),
                             settings.get(Key.REDIS_ALLOW_LOSS)));
+            case "kafka" -> kafka(Map.of("bootstrap.servers", settings.get(Key.KAFKA_SERVERS)), false);
+            case "eventhubs" -> kafka(eventHubs(), true);
             default -> jetStream();
         };
+    }
+
+    private EventLog kafka(Map<String, String> endpoint, boolean eventHubs) throws IOException, InterruptedException {
+        Map<String, String> properties = new HashMap<>(endpoint);
+        Optional<Path> file = settings.file(Key.KAFKA_CONFIG);
+        if (file.isPresent()) {
+            Properties more = new Properties();
+            try (Reader text = Files.newBufferedReader(file.get())) {
+                more.load(text);
+            }
+            more.forEach((name, value) -> properties.put(name.toString(), value.toString()));
+        }
+        String environment = settings.get(Key.ENVIRONMENT);
+        return KafkaLog.open(new KafkaLog.Config(
+                properties,
+                environment,
+                settings.get(Key.KAFKA_TOPIC).orElse("wadi-" + environment),
+                settings.get(Key.KAFKA_REPLICAS).orElse(0),
+                eventHubs));
+    }
+
+    private Map<String, String> eventHubs() {
+        String connection = settings.get(Key.EVENTHUBS_CONNECTION)
+                .orElseThrow(
+                        () -> new BadSetting(Key.EVENTHUBS_CONNECTION, "is needed with " + Key.LOG + "=eventhubs"));
+        try {
+            return EventHubs.properties(connection);
+        } catch (IllegalArgumentException e) {
+            throw new BadSetting(Key.EVENTHUBS_CONNECTION, String.valueOf(e.getMessage()));
+        }
     }
 
     private EventLog jetStream() throws IOException, InterruptedException {

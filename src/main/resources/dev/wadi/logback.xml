@@ -11,6 +11,8 @@
   <logger name="dev.wadi" level="${WADI_LOG_LEVEL:-INFO}"/>
   <logger name="org.apache.camel.main" level="WARN"/>
   <logger name="org.apache.camel.impl" level="WARN"/>
+  <!-- Its warnings come many times a second during an outage, which Wadi reports once. -->
+  <logger name="org.apache.kafka" level="ERROR"/>
   <root level="INFO">
     <appender-ref ref="stderr"/>
   </root>

@@ -25,7 +25,8 @@ public final class Key<T> {
     public static final Key<String> ROUTES_DIR = key("routes.dir", "routes", Values::text);
     public static final Key<String> DATA_DIR = key("data.dir", "data", Values::text);
 
-    public static final Key<String> LOG = key("log", "jetstream", oneOf("jetstream", "memory", "redis"));
+    public static final Key<String> LOG =
+            key("log", "jetstream", oneOf("jetstream", "memory", "redis", "kafka", "eventhubs"));
     public static final Key<Long> MEMORY_SIZE = key("memory.size", "64MiB", size(64L * GIB));
 
     public static final Key<List<URI>> NATS_URL =
@@ -39,6 +40,12 @@ public final class Key<T> {
     public static final Key<Optional<String>> NATS_TLS_CA = optionalText("nats.tls.ca");
     public static final Key<Optional<String>> NATS_TLS_CERT = optionalText("nats.tls.cert");
     public static final Key<Optional<String>> NATS_TLS_KEY = optionalText("nats.tls.key");
+
+    public static final Key<String> KAFKA_SERVERS = key("kafka.servers", "localhost:9092", Values::text);
+    public static final Key<Optional<String>> KAFKA_TOPIC = key("kafka.topic", "", optional(Values::topic));
+    public static final Key<Optional<Integer>> KAFKA_REPLICAS = key("kafka.replicas", "", optional(integer(1, 9)));
+    public static final Key<Optional<String>> KAFKA_CONFIG = optionalText("kafka.config");
+    public static final Key<Optional<String>> EVENTHUBS_CONNECTION = optionalText("eventhubs.connection-string");
 
     public static final Key<Optional<String>> TRANSIENT =
             key("transient", "", optional(oneOf("redis", "nats", "in-process")));

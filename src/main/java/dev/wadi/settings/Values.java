@@ -77,6 +77,11 @@ public final class Values {
         return text;
     }
 
+    static String topic(String text) {
+        require(text.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,199}"), "up to 200 letters, digits, '.', '_' and '-'");
+        return text;
+    }
+
     static String secret(String text) {
         require(text.getBytes(UTF_8).length >= MIN_SECRET_BYTES, "keys of " + MIN_SECRET_BYTES + " bytes or more");
         return text;

@@ -29,6 +29,10 @@ public abstract class ConsumerContract extends Fixture {
     /** Makes the log drop its oldest events, as its limits would. It may store more events to that end. */
     protected abstract void expireThrough(long offset) throws Exception;
 
+    protected int largestEvent() {
+        return 1 << 20;
+    }
+
     @Test
     void aNewConsumerStartsWhereItIsTold() {
         store("a", 3);
@@ -144,7 +148,7 @@ public abstract class ConsumerContract extends Fixture {
         start("big", ALL, policy(1, false, 1), (entry, attempt) -> {
             throw new IllegalStateException("e".repeat(5000));
         });
-        append(List.of("{\"type\":\"a\",\"source\":\"/s\",\"data\":\"" + "x".repeat((1 << 20) - 500) + "\"}"));
+        append(List.of("{\"type\":\"a\",\"source\":\"/s\",\"data\":\"" + "x".repeat(largestEvent() - 500) + "\"}"));
 
         DeadLetters.Letter letter = awaitLetters("big", 1).get(0);
         assertThat(log.consumers().deadLetters().entry(letter)).isNotNull();

@@ -6,6 +6,7 @@ import dev.wadi.log.Bounds;
 import dev.wadi.log.Consumers;
 import dev.wadi.log.DeadLetters;
 import dev.wadi.log.Entry;
+import dev.wadi.log.LocalConsumer;
 import dev.wadi.log.Positions;
 import dev.wadi.log.Pull;
 import dev.wadi.log.Query;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The consumers of a {@link MemoryLog} and their positions, which end with the process as it does. */
 final class MemoryConsumers implements Consumers, Positions {
-    private final Map<String, MemoryConsumer> consumers = new ConcurrentHashMap<>();
+    private final Map<String, LocalConsumer> consumers = new ConcurrentHashMap<>();
     private final Map<String, Position> positions = new ConcurrentHashMap<>();
     private final DeadLetters deadLetters = new MemoryDeadLetters();
     private final MemoryLog log;
@@ -33,14 +34,14 @@ final class MemoryConsumers implements Consumers, Positions {
     @Override
     public void declare(Spec spec, long from) {
         spec.requireWholeLog();
-        MemoryConsumer.Source source = offset -> {
+        LocalConsumer.Source source = offset -> {
             Entry entry = log.atOrAfter(offset);
             return entry == null
                     ? null
-                    : new MemoryConsumer.Source.Item(entry.offset(), spec.headersOnly() ? outline(entry) : entry);
+                    : new LocalConsumer.Source.Item(entry.offset(), spec.headersOnly() ? outline(entry) : entry);
         };
         consumers
-                .computeIfAbsent(spec.name(), name -> new MemoryConsumer(log, source, from))
+                .computeIfAbsent(spec.name(), name -> new LocalConsumer(log, source, from))
                 .configure(source, spec.ackWait(), spec.maxPending());
     }
 
@@ -52,7 +53,7 @@ final class MemoryConsumers implements Consumers, Positions {
 
     @Override
     public @Nullable Progress progress(Spec spec) {
-        MemoryConsumer consumer = consumers.get(spec.name());
+        LocalConsumer consumer = consumers.get(spec.name());
         if (consumer == null) {
             return null;
         }
@@ -68,7 +69,7 @@ final class MemoryConsumers implements Consumers, Positions {
         return new Pull() {
             @Override
             public @Nullable Delivery next(int room, Duration wait) throws InterruptedException {
-                MemoryConsumer consumer = consumers.get(spec.name());
+                LocalConsumer consumer = consumers.get(spec.name());
                 if (consumer == null) {
                     throw new Rejection(Rejection.Reason.UNAVAILABLE, "The consumer " + spec.name() + " was removed.");
                 }

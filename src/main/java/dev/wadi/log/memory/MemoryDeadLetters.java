@@ -3,6 +3,7 @@ package dev.wadi.log.memory;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.DeadLetters;
 import dev.wadi.log.Entry;
+import dev.wadi.log.LocalConsumer;
 import dev.wadi.log.Pull;
 import java.time.Duration;
 import java.util.HashMap;
@@ -106,9 +107,9 @@ final class MemoryDeadLetters implements DeadLetters {
         return kept != null;
     }
 
-    private final class Redriven implements MemoryConsumer.Source {
+    private final class Redriven implements LocalConsumer.Source {
         final NavigableMap<Long, Kept> waiting = new TreeMap<>();
-        final MemoryConsumer consumer = new MemoryConsumer(MemoryDeadLetters.this, this, 1);
+        final LocalConsumer consumer = new LocalConsumer(MemoryDeadLetters.this, this, 1);
 
         @Override
         public @Nullable Item atOrAfter(long number) {

@@ -25,8 +25,7 @@ local function open()
     call('XADD', log, 'MAXLEN', 0, '0-1', 'subject', '')
     call('UNLINK', lasts)
   end
-  local newest = call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
-  local last = newest and offsetOf(newest[1]) or 0
+  local last = offsetOf(call('XINFO', 'STREAM', log)[8])
   local epoch = string.sub(redis.sha1hex(table.concat(call('TIME'), '.') .. log), 1, 12)
   call('HSET', head, 'epoch', epoch, 'last', text(last))
   return epoch, last

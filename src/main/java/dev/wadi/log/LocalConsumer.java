@@ -1,7 +1,5 @@
-package dev.wadi.log.memory;
+package dev.wadi.log;
 
-import dev.wadi.log.Entry;
-import dev.wadi.log.Pull;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.NavigableMap;
@@ -11,14 +9,24 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A consumer that any number of readers share. It fetches nothing ahead, so it can be each reader's pull itself. */
-final class MemoryConsumer implements Pull {
+/**
+ * A consumer whose acks and retries are kept in this process, and that any number of its readers share. It fetches
+ * nothing ahead, so it can be each reader's pull itself.
+ */
+public final class LocalConsumer implements Pull {
     /** Numbered entries. Called under the monitor, on which it announces new ones. */
-    interface Source {
-        record Item(long number, Entry entry) {}
+    public interface Source {
+        /** @param earlier its deliveries by other processes */
+        record Item(long number, Entry entry, int earlier) {
+            public Item(long number, Entry entry) {
+                this(number, entry, 0);
+            }
+        }
 
         @Nullable
         Item atOrAfter(long number);
+
+        default void delivered(long number, int attempt) {}
 
         default void settled(long number) {}
     }
@@ -32,13 +40,13 @@ final class MemoryConsumer implements Pull {
     private int maxPending;
     private long next;
 
-    MemoryConsumer(Object monitor, Source source, long from) {
+    public LocalConsumer(Object monitor, Source source, long from) {
         this.monitor = monitor;
         this.source = source;
         this.next = from;
     }
 
-    MemoryConsumer configure(Source newSource, Duration newAckWait, int newMaxPending) {
+    public LocalConsumer configure(Source newSource, Duration newAckWait, int newMaxPending) {
         synchronized (monitor) {
             source = newSource;
             ackWait = newAckWait;
@@ -47,13 +55,13 @@ final class MemoryConsumer implements Pull {
         }
     }
 
-    long settled() {
+    public long settled() {
         synchronized (monitor) {
             return (pending.isEmpty() ? next : pending.firstKey()) - 1;
         }
     }
 
-    long lag(long first, long last) {
+    public long lag(long first, long last) {
         synchronized (monitor) {
             return pending.size() + last + 1 - Math.max(first, next);
         }
@@ -74,7 +82,7 @@ final class MemoryConsumer implements Pull {
                 Source.Item item = pending.size() < maxPending ? source.atOrAfter(next) : null;
                 if (item != null) {
                     next = item.number() + 1;
-                    return deliver(item, 1);
+                    return deliver(item, item.earlier() + 1);
                 }
                 if (deadline - now <= 0) {
                     break;
@@ -89,6 +97,7 @@ final class MemoryConsumer implements Pull {
         Attempt attempt = new Attempt(item, number);
         pending.put(item.number(), attempt);
         attempt.keepAlive();
+        source.delivered(item.number(), number);
         return attempt;
     }
 
