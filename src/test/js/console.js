@@ -36,14 +36,22 @@ function inConsole(name, token, scenario, port = internalPort) {
     const sockets = [];
     const forward = createServer((near) => {
       const far = connect(port, "127.0.0.1");
-      sockets.push(near.on("error", () => far.destroy()), far.on("error", () => near.destroy()));
+      sockets.push(
+        near.on("error", () => far.destroy()),
+        far.on("error", () => near.destroy()),
+      );
       near.pipe(far).pipe(near);
     });
     await once(forward.listen(0, "127.0.0.1"), "listening");
     const origin = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (forward.address()).port}`;
     const cut = () => sockets.forEach((socket) => socket.destroy());
     const page = await browser.newPage();
-    context.after(() => page.close().then(() => forward.close()).then(cut));
+    context.after(() =>
+      page
+        .close()
+        .then(() => forward.close())
+        .then(cut),
+    );
     /** @type {string[]} */
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
@@ -135,7 +143,10 @@ inConsole("the tail filters, pauses, and resumes after a broken connection", tok
 inConsole("the tail keeps a bounded number of rows, and history pages through all", tokens.other, async (page) => {
   await isLive(page);
   const numbers = Array.from({ length: 250 }, (_, i) => String(i));
-  await publish(tokens.other, numbers.map((number) => event("paged", number)));
+  await publish(
+    tokens.other,
+    numbers.map((number) => event("paged", number)),
+  );
   await sees(page, "250 received");
   assert.deepEqual(await column(page, "resource"), numbers.slice(50).reverse());
   const offset = (await column(page, "offset")).at(-1);

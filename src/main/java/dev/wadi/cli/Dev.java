@@ -74,6 +74,7 @@ final class Dev implements Callable<Integer> {
                   %3$s publish --url %1$s --token '%2$s' --type greeting --data '{"hello":"world"}'
 
                 Or open the console. This link signs in with every scope:
+
                   http://%4$s:%5$d/console#token=%6$s
 
                 """

@@ -9,6 +9,8 @@ import { count, h, reason } from "./dom.js";
  */
 
 const SECONDS = 60;
+const MIN_SECONDS = 5;
+const WIDTH = 100;
 const HEIGHT = 100;
 
 /** @param {string} tag @param {Record<string, string>} attributes */
@@ -25,23 +27,27 @@ function chart(title, unit, hue) {
   const scale = h("span", "scale");
   const area = svg("path", { class: "area" });
   const line = svg("path", { class: "line" });
-  const plot = svg("svg", { viewBox: `0 0 ${SECONDS} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": "true" });
+  const plot = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": "true" });
   plot.append(area, line);
   /** @type {{second: number, value: number}[]} */
   let points = [];
+  let since = Infinity;
 
   /** @param {number} second @param {number | null} value null where there is nothing to measure @param {string} more */
   function add(second, value, more) {
     points = points.filter((point) => point.second < second && point.second >= second - SECONDS);
+    since = Math.min(since, second);
     if (value !== null) points.push({ second, value });
     const peak = Math.max(0, ...points.map((point) => point.value));
-    const xs = points.map((point) => point.second - second + SECONDS);
+    // Until it has a whole minute, the chart spreads what it has.
+    const span = Math.min(SECONDS, Math.max(MIN_SECONDS, second - since));
+    const xs = points.map((point) => WIDTH * (1 - (second - point.second) / span));
     const path = points.map((point, i) => `${xs[i]},${HEIGHT * (0.97 - (0.9 * point.value) / (peak || 1))}`).join("L");
     line.setAttribute("d", path && `M${path}h0`);
     area.setAttribute("d", path && `M${path}V${HEIGHT}H${xs[0]}Z`);
     now.textContent = value === null ? "–" : count(value);
     detail.textContent = more;
-    scale.textContent = `1 min peak ${count(peak)}`;
+    scale.textContent = `peak ${count(peak)} in ${Math.round(span)} s`;
   }
 
   const text = [h("h2", {}, title), scale, h("p", {}, now, ` ${unit}`), detail];

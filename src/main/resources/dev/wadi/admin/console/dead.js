@@ -59,12 +59,22 @@ export function deadLetters() {
       found.map((letter) => [
         code(letter.consumer),
         h("div", {}, letter.type, h("small", {}, `${letter.tenant}, offset ${letter.offset}`)),
-        h("div", {}, h("code", "error", letter.error), h("small", {}, `Attempt ${letter.attempts}, ${new Date(letter.failedAt).toLocaleString()}`)),
+        h(
+          "div",
+          {},
+          h("code", "error", letter.error),
+          h("small", {}, `Attempt ${letter.attempts}, ${new Date(letter.failedAt).toLocaleString()}`),
+        ),
         actions(letter),
       ]),
       "No dead letters. An event comes here when a route has failed on its last delivery.",
     ),
-    h("div", "actions pager", query.after && button("First page", search), next && button("Next page", () => turnTo({ ...query, after: next }))),
+    h(
+      "div",
+      "actions pager",
+      query.after && button("First page", search),
+      next && button("Next page", () => turnTo({ ...query, after: next })),
+    ),
   ];
 
   const search = () => turnTo(consumer.value.trim() ? { consumer: consumer.value.trim() } : {});

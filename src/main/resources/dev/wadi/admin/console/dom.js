@@ -78,9 +78,14 @@ export function note() {
 export function table(headings, rows, ifEmpty) {
   if (rows.length === 0) return empty(ifEmpty);
   const align = headings.map((heading) => (heading.startsWith("#") ? "number" : ""));
-  const head = h("tr", {}, ...headings.map((heading, i) => h("th", align[i], heading.replace("#", ""))));
-  const body = rows.map((row) =>
-    h("tr", {}, ...row.map((cell, i) => h("td", align[i], typeof cell === "number" ? count(cell) : cell))),
-  );
+  const labels = headings.map((heading) => heading.replace("#", ""));
+  const head = h("tr", {}, ...labels.map((label, i) => h("th", align[i], label)));
+  /** On a narrow screen a cell shows its own label. @param {Child | number} value @param {number} i */
+  const cell = (value, i) => {
+    const element = h("td", align[i], typeof value === "number" ? count(value) : value);
+    element.dataset.label = labels[i];
+    return element;
+  };
+  const body = rows.map((row) => h("tr", {}, ...row.map(cell)));
   return h("div", "scrolls", h("table", {}, h("thead", {}, head), h("tbody", {}, ...body)));
 }

@@ -43,7 +43,9 @@ export function history(caller) {
     });
     if (mine !== reading) return;
     list.show(items, mine.signal.aborted ? "No stored event matches." : "");
-    tally.textContent = items.length ? `Offsets ${items[0].attributes.offset} to ${items.at(-1)?.attributes.offset}` : "";
+    tally.textContent = items.length
+      ? `Offsets ${items[0].attributes.offset} to ${items.at(-1)?.attributes.offset}`
+      : "";
     earlier.disabled = trail.length === 1;
     later.disabled = !following;
     if (!mine.signal.aborted) {

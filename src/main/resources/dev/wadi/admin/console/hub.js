@@ -11,6 +11,8 @@ const SEPARATOR = "\x1e";
 const INVOCATION = 1;
 const COMPLETION = 3;
 const CLOSE = 7;
+/** The hub sends something every 15 seconds, so this much silence is a tunnel that broke without a word. */
+const SILENCE_MILLIS = 40_000;
 /** Ended by the gateway for a cause that will not pass by itself. */
 const FINAL = /^(4400|4403|4413): /;
 
@@ -33,10 +35,16 @@ export function call(method, { allTenants, filter }, position, signal, receive) 
   return new Promise((resolve) => {
     const end = (why = "The connection to the gateway was lost.") => {
       signal.removeEventListener("abort", lost);
+      clearInterval(watchdog);
       socket.close();
       resolve({ why: why.replace(/^\d+: /, ""), retry: !FINAL.test(why) });
     };
     const lost = () => end();
+    let heard = false;
+    const watchdog = setInterval(() => {
+      if (!heard) lost();
+      heard = false;
+    }, SILENCE_MILLIS);
     signal.addEventListener("abort", lost);
     socket.onclose = lost;
     socket.onopen = () => {
@@ -45,6 +53,7 @@ export function call(method, { allTenants, filter }, position, signal, receive) 
       send({ type: INVOCATION, invocationId: "1", target: method, arguments: [argument] });
     };
     socket.onmessage = ({ data }) => {
+      heard = true;
       for (const record of data.split(SEPARATOR).slice(0, -1)) {
         if (signal.aborted) return;
         const { type, target, error, arguments: values } = JSON.parse(record);

@@ -30,6 +30,7 @@ export function live(caller, signedIn) {
   const filter = filterFields(caller);
   const problem = note();
   const state = h("span");
+  const frozen = Object.assign(badge("paused", "warn"), { hidden: true });
   const tally = h("span", "tally");
   /** @type {Item[]} */
   let items = [];
@@ -46,7 +47,11 @@ export function live(caller, signedIn) {
       list.show(items.slice(-KEPT).reverse(), "No event yet. Those that match appear here as they are published.");
       drawn = received;
     }
-    const rest = paused ? `, ${count(received - drawn)} since the pause` : received > KEPT ? `, newest ${KEPT} shown` : "";
+    const rest = paused
+      ? `, ${count(received - drawn)} since the pause`
+      : received > KEPT
+        ? `, newest ${KEPT} shown`
+        : "";
     tally.textContent = `${count(received)} received${rest}`;
     setTimeout(() => (restMillis = Math.max(DRAW_MILLIS, REST_FACTOR * (performance.now() - started))));
     drawing = false;
@@ -68,6 +73,8 @@ export function live(caller, signedIn) {
   function setPaused(value) {
     paused = value;
     pause.textContent = paused ? "Resume" : "Pause";
+    frozen.hidden = !paused;
+    state.hidden = paused;
     draw();
   }
 
@@ -76,9 +83,7 @@ export function live(caller, signedIn) {
     const mine = (following = new AbortController());
     const signal = AbortSignal.any([mine.signal, signedIn]);
     const selection = filter.read();
-    items = [];
-    received = 0;
-    setPaused(false);
+    clear();
     state.replaceChildren(badge("connecting"));
     /** @type {object} */
     let condition = isAdmin ? await recently().catch(() => ({})) : {};
@@ -111,7 +116,8 @@ export function live(caller, signedIn) {
   const publisher = publishForm(caller);
   const publish = button("Publish…", () => side.open("Publish an event", publisher), "primary");
   const reads = mayRead(caller);
-  const bar = h("header", {}, h("h2", {}, "Live tail"), state, tally, reads && pause, reads && button("Clear", clear), publish);
+  const controls = reads ? [pause, button("Clear", clear), publish] : [publish];
+  const bar = h("header", {}, h("h2", {}, "Live tail"), state, frozen, tally, ...controls);
   const filters = reads && form(follow, "filters", ...filter.fields, submit("Apply"));
   if (reads) follow();
   else list.show([], NO_SCOPE);

@@ -36,14 +36,19 @@ let signedIn = new AbortController();
 
 function askForToken(why = "") {
   signedIn.abort();
-  const entry = input({ type: "password", required: true });
+  const entry = input({ type: "password", required: true, pattern: "[ -~]+", title: "A token is plain ASCII." });
   const problem = note();
   problem.say(why);
   const signIn = () => {
     keepToken(entry.value);
     start();
   };
-  const hint = h("p", {}, "Make one with ", code("bin/wadi token --tenant demo --scope admin,publish,subscribe"));
+  const hint = h(
+    "p",
+    {},
+    "Open the link that bin/wadi dev prints, or make a token:",
+    code("bin/wadi token --tenant demo --scope admin,publish,subscribe"),
+  );
   document.body.replaceChildren(
     form(signIn, "card sign-in", brand(), field("Token", entry), problem.element, submit("Sign in"), hint),
   );
@@ -61,7 +66,10 @@ function showViews(caller, signal) {
   let entered = new AbortController();
 
   function navigate() {
-    const index = Math.max(0, links.findIndex((link) => link.hash === location.hash));
+    const index = Math.max(
+      0,
+      links.findIndex((link) => link.hash === location.hash),
+    );
     const [name, view] = VIEWS[index];
     entered.abort();
     entered = new AbortController();
@@ -69,6 +77,7 @@ function showViews(caller, signal) {
     links.forEach((link, i) => (link.ariaCurrent = i === index ? "page" : null));
     document.title = `${name} · Wadi`;
     main.replaceChildren(page.element);
+    main.scrollTop = 0;
     page.enter?.(AbortSignal.any([entered.signal, signal]));
   }
 

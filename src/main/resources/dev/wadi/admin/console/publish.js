@@ -52,7 +52,10 @@ export function publishForm({ tenant: own, scopes }) {
       operationid: operation.value || undefined,
       istransient: transient.checked || undefined,
     };
-    const headers = { "Content-Type": "application/json", ...(expected.value && { "Expected-Offset": expected.value }) };
+    const headers = {
+      "Content-Type": "application/json",
+      ...(expected.value && { "Expected-Offset": expected.value }),
+    };
     go.disabled = true;
     try {
       const answer = await send(path, { method: "POST", headers, body: shortForm(attributes, data.value) });

@@ -12,19 +12,33 @@ function scaled(value, units) {
 }
 
 /** @param {number} value */
-const bytes = (value) => scaled(value, [[2 ** 30, "GiB"], [2 ** 20, "MiB"], [2 ** 10, "KiB"], [1, "B"]]);
+const bytes = (value) =>
+  scaled(value, [
+    [2 ** 30, "GiB"],
+    [2 ** 20, "MiB"],
+    [2 ** 10, "KiB"],
+    [1, "B"],
+  ]);
 
 /** @param {number} value */
-const age = (value) => (value ? scaled(value, [[86_400, "d"], [3600, "h"], [60, "min"], [1, "s"]]) : "No age limit");
+const age = (value) =>
+  value
+    ? scaled(value, [
+        [86_400, "d"],
+        [3600, "h"],
+        [60, "min"],
+        [1, "s"],
+      ])
+    : "No age limit";
 
 /** @param {number | null} value */
-const lag = (value) => (value === null ? badge("unknown") : badge(count(value), value ? "warn" : "good"));
+const lag = (value) => (value === null ? "–" : badge(count(value), value ? "warn" : "good"));
 
 /** @param {string} log */
 export const natsOnly = (log) => empty(`This needs NATS JetStream. This gateway's log is ${log}.`);
 
 /** @param {any[]} answers */
-function drawStream([{ log, epoch, first, last, nats }, readers]) {
+function drawStream([{ log, epoch, first, last, nats }, readers, { feedLag }]) {
   const isEmpty = Number(first) > Number(last);
   /** @type {any[]} */
   const ours = readers.consumers;
@@ -38,6 +52,7 @@ function drawStream([{ log, epoch, first, last, nats }, readers]) {
         ["Oldest offset", isEmpty ? "None" : first],
         ["Newest offset", isEmpty ? "None" : last],
         ["Epoch", code(epoch)],
+        ["Lag of this node's feed", lag(feedLag)],
       ]),
     ),
     card(
@@ -67,7 +82,13 @@ function drawStream([{ log, epoch, first, last, nats }, readers]) {
       all
         ? table(
             ["Name", "Subjects", "#Lag", "#Unacknowledged", "#Redelivered"],
-            all.map((one) => [code(one.name), code(one.subjects.join(" ") || "all"), lag(one.lag), one.unacknowledged, one.redelivered]),
+            all.map((one) => [
+              code(one.name),
+              code(one.subjects.join(" ") || "all"),
+              lag(one.lag),
+              one.unacknowledged,
+              one.redelivered,
+            ]),
             "The stream has no consumer.",
           )
         : natsOnly(log),
@@ -76,16 +97,27 @@ function drawStream([{ log, epoch, first, last, nats }, readers]) {
 }
 
 /** @type {View} */
-export const stream = () => panel(() => Promise.all([admin("stream"), admin("consumers")]), drawStream);
+export const stream = () =>
+  panel(() => Promise.all([admin("stream"), admin("consumers"), admin("figures")]), drawStream);
 
 /** @param {{total: number, tenantCount: number, tenants: {tenant: string, connections: number}[]}} answer */
 const drawConnections = ({ total, tenantCount, tenants }) => [
-  card("Subscribers on this node", facts([["Connections", count(total)], ["Tenants", count(tenantCount)]])),
+  card(
+    "Subscribers on this node",
+    facts([
+      ["Connections", count(total)],
+      ["Tenants", count(tenantCount)],
+    ]),
+  ),
   card(
     tenants.length < tenantCount ? `The ${count(tenants.length)} tenants with the most` : "By tenant",
     table(
       ["Tenant", "Share", "#Connections"],
-      tenants.map(({ tenant, connections }) => [tenant, h("progress", { max: total, value: connections }), connections]),
+      tenants.map(({ tenant, connections }) => [
+        tenant,
+        h("progress", { max: total, value: connections }),
+        connections,
+      ]),
       "Nobody is connected.",
     ),
   ),
@@ -100,7 +132,12 @@ export const connections = () => panel(() => admin("connections"), drawConnectio
 const routeTable = (list) =>
   table(
     ["Route", "From", "File", "State"],
-    list.map(({ id, from, status, file }) => [id, code(from), file ?? "", badge(status.toLowerCase(), status === "Started" ? "good" : "warn")]),
+    list.map(({ id, from, status, file }) => [
+      id,
+      code(from),
+      file ?? "built in",
+      badge(status.toLowerCase(), status === "Started" ? "good" : "warn"),
+    ]),
     "No route runs.",
   );
 

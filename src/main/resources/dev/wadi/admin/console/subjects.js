@@ -18,7 +18,11 @@ function draw({ subjects, unlisted }) {
 /** @type {import("./main.js").View} */
 export function subjects() {
   const filter = input({ value: ">", required: true });
-  const results = h("div", {}, empty("Watch what is published on NATS, and find the subjects that no stream captures."));
+  const results = h(
+    "div",
+    {},
+    empty("Watch what is published on NATS, and find the subjects that no stream captures."),
+  );
   let watching = new AbortController();
 
   function stop() {
