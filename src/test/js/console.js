@@ -8,7 +8,7 @@ import { launch } from "./browser.js";
 
 /** @import {Page} from "playwright-core" */
 
-const { publicPort, internalPort, memoryPort, tokens } = JSON.parse(process.argv[2]);
+const { publicPort, internalPort, otherLogs, tokens } = JSON.parse(process.argv[2]);
 const MARKUP = "<img src=x onerror=alert(1)>";
 const browser = await launch();
 after(() => browser.close());
@@ -191,19 +191,25 @@ inConsole("an operator sees figures, connections, routes and subjects", tokens.o
   await page.getByRole("row", { name: /acme\.watched\.r SITE_EVENTS_\w+ 1/ }).waitFor();
 });
 
-inConsole(
-  "on another log it works, and says what needs NATS",
-  tokens.operator,
-  async (page) => {
-    await isLive(page);
-    await press(page, "Publish…");
-    await press(page, "Publish");
-    await page.locator("button.row", { hasText: "greeting" }).waitFor();
-    await visit(page, "Subjects");
-    await sees(page, "This needs NATS JetStream");
-    await visit(page, "Stream");
-    await sees(page, "Newest offset");
-    assert.equal(await page.getByText("This needs NATS JetStream").count(), 2);
-  },
-  memoryPort,
-);
+for (const [log, port] of Object.entries(otherLogs)) {
+  inConsole(
+    `on the ${log} log it works, and says what needs NATS`,
+    tokens.operator,
+    async (page) => {
+      await isLive(page);
+      await press(page, "Publish…");
+      await press(page, "Publish");
+      await page.locator("button.row", { hasText: "greeting" }).waitFor();
+      await visit(page, "History");
+      await sees(page, "Offsets 1 to 1");
+      await visit(page, "Dead letters");
+      await sees(page, "No dead letters");
+      await visit(page, "Subjects");
+      await sees(page, "This needs NATS JetStream");
+      await visit(page, "Stream");
+      await sees(page, "Newest offset");
+      assert.equal(await page.getByText("This needs NATS JetStream").count(), 2);
+    },
+    port,
+  );
+}

@@ -6,6 +6,7 @@ import dev.wadi.auth.Scope;
 import dev.wadi.event.Json;
 import dev.wadi.testing.Node;
 import dev.wadi.testing.Programs;
+import dev.wadi.testing.RedisServer;
 import dev.wadi.testing.RouteFolder;
 import dev.wadi.testing.ScriptClient;
 import java.time.Instant;
@@ -22,7 +23,10 @@ class ConsoleTest {
         Programs.require("chromium");
         RouteFolder folder = new RouteFolder();
         try (Node node = folder.start();
-                Node memory = new Node("wadi.log", "memory")) {
+                Node memory = new Node("wadi.log", "memory");
+                RedisServer server = new RedisServer();
+                Node redis = new Node(
+                        "wadi.log", "redis", "wadi.redis.url", server.url(), "wadi.redis.allow-loss", "true")) {
             AtomicBoolean failed = new AtomicBoolean();
             RouteBuilder.addRoutes(
                     node.gateway().camel(), routes -> routes.from("eventlog:billing?types=invoice&maxDeliveries=1")
@@ -37,7 +41,12 @@ class ConsoleTest {
             String stage = Json.MAPPER.writeValueAsString(Map.of(
                     "publicPort", node.gateway().port(),
                     "internalPort", node.gateway().internalPort(),
-                    "memoryPort", memory.gateway().internalPort(),
+                    "otherLogs",
+                            Map.of(
+                                    "memory",
+                                    memory.gateway().internalPort(),
+                                    "redis",
+                                    redis.gateway().internalPort()),
                     "tokens",
                             Map.of(
                                     "acme", Node.token("acme"),
