@@ -111,6 +111,10 @@ public record Backends(Settings settings, Vertx vertx) {
     }
 
     public NatsAddress natsAddress() {
+        if (settings.get(Key.NATS_PASSWORD).isPresent()
+                && settings.get(Key.NATS_USER).isEmpty()) {
+            throw new BadSetting(Key.NATS_USER, "is needed with " + Key.NATS_PASSWORD);
+        }
         return new NatsAddress(
                 settings.get(Key.NATS_URL).stream().map(URI::toString).toList(),
                 settings.file(Key.NATS_CREDENTIALS).orElse(null),

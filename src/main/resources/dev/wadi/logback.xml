@@ -8,7 +8,7 @@
       <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0}: %replace(%msg){'\p{Cntrl}', ' '}%n%replace(%ex){'(?m)^(?=.)', '    '}%nopex</pattern>
     </encoder>
   </appender>
-  <logger name="dev.wadi" level="${WADI_LOG_LEVEL:-INFO}"/>
+  <logger name="dev.wadi" level="${WADI_LOGGING_LEVEL:-INFO}"/>
   <logger name="org.apache.camel.main" level="WARN"/>
   <logger name="org.apache.camel.impl" level="WARN"/>
   <!-- Its warnings come many times a second during an outage, which Wadi reports once. -->

@@ -17,26 +17,27 @@ final class Dev implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         Settings given = Main.settings();
+        Logging.setUp(given);
         Settings settings = given.isChanged(Key.HTTP_HOST) ? given : given.with(Key.HTTP_HOST, LOOPBACK);
         String secret = DevKey.findOrMake(settings);
         if (settings.get(Key.AUTH_SECRET).isEmpty()) {
             settings = settings.with(Key.AUTH_SECRET, secret);
         }
-        boolean ownServer = settings.get(Key.LOG).equals("jetstream") && !settings.isChanged(Key.NATS_URL);
-        LocalNats nats = ownServer
-                ? new LocalNats(natsProgram(), settings.path(Key.DATA_DIR).resolve("nats"))
-                : null;
-        Runnable stopNats = nats == null ? () -> {} : nats::close;
-        try {
-            Gateway gateway = new Gateway(nats == null ? settings : settings.with(Key.NATS_URL, nats.url()));
-            greet(settings, gateway, secret);
-            return Serve.runUntilSignal(() -> {
-                gateway.close();
-                stopNats.run();
-            });
-        } finally {
-            stopNats.run();
+        Running running = new Running();
+        if (settings.get(Key.LOG).equals("jetstream") && !settings.isChanged(Key.NATS_URL)) {
+            LocalNats nats =
+                    new LocalNats(natsProgram(), settings.path(Key.DATA_DIR).resolve("nats"));
+            running.onExit(nats::close);
+            settings = settings.with(Key.NATS_URL, nats.url());
         }
+        Gateway gateway = new Gateway(settings);
+        running.onExit(gateway::close);
+        greet(settings, gateway, secret);
+        return running.untilSignal();
+    }
+
+    private static String forShell(String word) {
+        return word.matches("[\\w./+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     /** A script finds the server or fetches it, as it does for the tests. */
@@ -55,7 +56,7 @@ final class Dev implements Callable<Integer> {
         String token = GatewayOptions.sign("demo", secret);
         String operator = GatewayOptions.sign("demo", EnumSet.allOf(Scope.class), secret);
         String url = GatewayOptions.url(settings, gateway.port());
-        String wadi = System.getProperty("wadi.command", "bin/wadi");
+        String wadi = forShell(System.getProperty("wadi.command", "bin/wadi"));
         System.out.print(
                 """
 

@@ -3,21 +3,20 @@ package dev.wadi.cli;
 import dev.wadi.auth.Caller;
 import dev.wadi.auth.SasToken;
 import dev.wadi.auth.Scope;
-import dev.wadi.event.Json;
 import dev.wadi.event.Patterns;
 import dev.wadi.settings.Key;
 import dev.wadi.settings.Settings;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How a command reaches a gateway. */
-final class GatewayOptions {
+/** How a command reaches a gateway's public port. */
+final class GatewayOptions extends Remote {
     @Option(
             names = "--url",
             defaultValue = "${env:WADI_URL}",
@@ -40,12 +39,18 @@ final class GatewayOptions {
         return (settings.get(Key.HTTP_TLS_CERT).isPresent() ? "https://localhost:" : "http://127.0.0.1:") + port;
     }
 
-    URI uri(String pathAndQuery) {
-        String base = url != null ? url : url(Main.settings(), Main.settings().get(Key.HTTP_PORT));
-        if (!base.matches("(?i)https?://.+")) {
-            throw new IllegalArgumentException("--url must start with http:// or https://.");
+    @Override
+    String base() {
+        if (url == null) {
+            Settings settings = Main.settings();
+            url = url(settings, settings.get(Key.HTTP_PORT));
         }
-        return URI.create(base.replaceFirst("/+$", "") + pathAndQuery);
+        return url;
+    }
+
+    HttpResponse<String> publish(byte[] body, String... headers) throws IOException, InterruptedException {
+        Stream<String> all = Stream.concat(Stream.of("Authorization", authorization()), Stream.of(headers));
+        return send("POST", "/api/eventing/event", body, all.toArray(String[]::new));
     }
 
     boolean signsOwnTokens() {
@@ -67,28 +72,5 @@ final class GatewayOptions {
     static String sign(String tenant, Set<Scope> scopes, String key) {
         Instant expiry = Instant.now().plus(Duration.ofDays(1));
         return SasToken.sign(new Caller(tenant, null, null, null, expiry, scopes, Patterns.ANY, Patterns.ANY), key);
-    }
-
-    static HttpClient client() {
-        return HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(Duration.ofSeconds(5))
-                .build();
-    }
-
-    IOException unreachable(Throwable cause) {
-        String why = cause.getMessage() == null ? "" : " (" + cause.getMessage() + ")";
-        return new IOException("Cannot reach " + uri("") + why + ". Is the gateway running?", cause);
-    }
-
-    /** What a problem answer says. */
-    static IOException refusal(int status, @Nullable Object body) {
-        String detail;
-        try {
-            detail = Json.MAPPER.readTree(String.valueOf(body)).path("detail").asText();
-        } catch (IOException notAProblem) {
-            detail = "";
-        }
-        return new IOException("The gateway answered " + status + ". " + detail);
     }
 }

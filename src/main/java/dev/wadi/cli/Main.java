@@ -2,16 +2,25 @@ package dev.wadi.cli;
 
 import dev.wadi.settings.Settings;
 import java.nio.file.Path;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
-/** The entry point behind bin/wadi. Exits with 0 on success, 1 on a failure and 2 on a wrong command line. */
+/** The entry point behind bin/wadi. */
 @Command(
         name = "wadi",
         description = "A multi-tenant CloudEvents gateway.",
         mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Done",
+            Failure.OTHER + ":Failed",
+            Failure.USAGE + ":The command line or a setting is wrong",
+            Failure.UNAVAILABLE + ":The gateway is out of reach or not ready; try again",
+            Failure.DENIED + ":The token was refused",
+            Failure.INCOMPLETE + ":A replay lacks events that the log no longer has"
+        },
         scope = ScopeType.INHERIT,
         subcommands = {
             Dev.class,
@@ -19,6 +28,8 @@ import picocli.CommandLine.ScopeType;
             Token.class,
             Publish.class,
             Tail.class,
+            Replay.class,
+            Status.class,
             SubjectsCommand.class,
             Routes.class,
             Dead.class,
@@ -31,12 +42,17 @@ public final class Main {
         System.exit(new CommandLine(new Main())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    LoggerFactory.getLogger(Main.class).debug("The command failed", failure);
-                    command.getErr()
-                            .println("wadi: " + (failure.getMessage() == null ? failure : failure.getMessage()));
-                    return 1;
+                    Logging.failed(failure);
+                    return Failure.exitCode(failure);
                 })
                 .execute(args));
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"wadi " + Main.class.getPackage().getImplementationVersion()};
+        }
     }
 
     static Settings settings() {

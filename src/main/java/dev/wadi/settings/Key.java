@@ -24,6 +24,9 @@ public final class Key<T> {
     public static final Key<Optional<String>> NODE = key("node", "", optional(Values::name));
     public static final Key<String> ROUTES_DIR = key("routes.dir", "routes", Values::text);
     public static final Key<String> DATA_DIR = key("data.dir", "data", Values::text);
+    public static final Key<String> LOGGING_FORMAT = key("logging.format", "text", oneOf("text", "json"));
+    public static final Key<String> LOGGING_LEVEL =
+            key("logging.level", "info", oneOf("debug", "info", "warn", "error"));
 
     public static final Key<String> LOG =
             key("log", "jetstream", oneOf("jetstream", "memory", "redis", "kafka", "eventhubs"));

@@ -14,6 +14,7 @@ import io.nats.client.Connection;
 import io.nats.client.JetStreamApiException;
 import io.nats.client.Message;
 import java.io.IOException;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -65,6 +66,10 @@ public final class JetStreamLog implements EventLog {
                         "Cannot use JetStream at " + config.address() + ": " + NatsAddress.redact(e.getMessage());
                 if (e instanceof AuthenticationException) {
                     throw new IOException(problem + ". Check the wadi.nats credentials.");
+                }
+                if (e.getCause() instanceof CertificateException) {
+                    throw new IOException(problem + ". The server's certificate must be signed by wadi.nats.tls.ca"
+                            + " and name the host in wadi.nats.url.");
                 }
                 throw new Rejection(Rejection.Reason.UNAVAILABLE, problem);
             }

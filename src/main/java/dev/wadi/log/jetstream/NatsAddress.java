@@ -1,5 +1,6 @@
 package dev.wadi.log.jetstream;
 
+import io.nats.client.AuthenticationException;
 import io.nats.client.Connection;
 import io.nats.client.ConnectionListener;
 import io.nats.client.ErrorListener;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +34,7 @@ public record NatsAddress(
 
     /** One attempt. The connection then reconnects for ever, and none of its methods blocks on a full queue. */
     public Connection connect(String name) throws IOException, InterruptedException {
+        Errors errors = new Errors();
         Options.Builder options = new Options.Builder()
                 .servers(urls.toArray(String[]::new))
                 .connectionName(name)
@@ -46,7 +49,7 @@ public record NatsAddress(
                 .dontForceFlushOnRequest()
                 .reportNoResponders()
                 .connectionListener(NatsAddress::report)
-                .errorListener(new Errors());
+                .errorListener(errors);
         if (credentials != null) {
             options.authHandler(Nats.credentials(credentials.toString()));
         }
@@ -59,7 +62,16 @@ public record NatsAddress(
         if (tls != null) {
             options.sslContext(tls);
         }
-        return Nats.connect(options.build());
+        if (tls != null || urls.stream().anyMatch(url -> url.regionMatches(true, 0, "tls:", 0, 4))) {
+            // The other modes swap the name for an address before the certificate can be held to it.
+            options.hostnameResolveMode(Options.HostnameResolveMode.HappyEyeballs)
+                    .dataPortType(NameCheckingPort.class.getName());
+        }
+        try {
+            return Nats.connect(options.build());
+        } catch (IOException e) {
+            throw errors.explain(e);
+        }
     }
 
     /** The text without the credentials of any URL in it. */
@@ -79,6 +91,14 @@ public record NatsAddress(
     }
 
     private static final class Errors implements ErrorListener {
+        private volatile @Nullable IOException tlsFault;
+
+        /** jnats says only that it could not connect. */
+        IOException explain(IOException failure) {
+            IOException fault = tlsFault;
+            return fault == null || failure instanceof AuthenticationException ? failure : fault;
+        }
+
         @Override
         public void errorOccurred(Connection connection, String error) {
             LOG.warn("NATS reports: {}", error);
@@ -86,6 +106,13 @@ public record NatsAddress(
 
         @Override
         public void exceptionOccurred(Connection connection, Exception e) {
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof IOException fault
+                        && (fault instanceof SSLException
+                                || String.valueOf(fault.getMessage()).startsWith("SSL "))) {
+                    tlsFault = fault;
+                }
+            }
             LOG.debug("NATS connection: {}", redact(e.toString()));
         }
     }
