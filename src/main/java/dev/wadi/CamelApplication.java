@@ -1,6 +1,7 @@
 package dev.wadi;
 
 import dev.wadi.camel.BareTargets;
+import dev.wadi.camel.MainFlows;
 import dev.wadi.camel.http.InlineRoutes;
 import dev.wadi.camel.http.LoopSafeDirect;
 import dev.wadi.settings.Key;
@@ -56,6 +57,7 @@ final class CamelApplication implements AutoCloseable {
                 // Inlining would merge routes across files, which then could not be replaced one by one.
                 camel.getRestConfiguration().setInlineRoutes(false);
                 ((ModelCamelContext) camel).addModelLifecycleStrategy(new BareTargets());
+                ((ModelCamelContext) camel).addModelLifecycleStrategy(new MainFlows());
                 InlineRoutes inlineRoutes = new InlineRoutes(camel);
                 camel.getManagementStrategy().addEventNotifier(inlineRoutes);
                 try {

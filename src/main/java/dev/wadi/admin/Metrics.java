@@ -1,6 +1,7 @@
 package dev.wadi.admin;
 
 import dev.wadi.bus.Relay;
+import dev.wadi.camel.MainFlows;
 import dev.wadi.camel.files.FileState;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.EventReader;
@@ -66,7 +67,7 @@ public final class Metrics {
         MicrometerRoutePolicyFactory policies = new MicrometerRoutePolicyFactory() {
             @Override
             public @Nullable RoutePolicy createRoutePolicy(CamelContext context, String routeId, NamedNode route) {
-                return routeId.matches("publish(-rest|-internal|-impersonated)?|transient")
+                return MainFlows.includes(routeId)
                                 || (route instanceof RouteDefinition definition
                                         && definition.getEndpointUrl().startsWith("eventlog:"))
                         ? null

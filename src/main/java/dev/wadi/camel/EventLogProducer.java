@@ -1,6 +1,7 @@
 package dev.wadi.camel;
 
 import dev.wadi.camel.http.Await;
+import dev.wadi.camel.http.HttpCall;
 import dev.wadi.event.Attributes;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.Condition;
@@ -33,7 +34,11 @@ final class EventLogProducer extends DefaultAsyncProducer {
         Message message = exchange.getMessage();
         if (message.getBody() instanceof PublicationBody body) {
             Publication publication = body.publication();
-            return Await.then(exchange, writer.append(publication.toStore()), publication::stored, callback);
+            return Await.then(
+                    exchange,
+                    HttpCall.together(exchange, () -> writer.append(publication.toStore())),
+                    publication::stored,
+                    callback);
         }
         List<Outgoing> outgoing;
         try {

@@ -67,7 +67,11 @@ public final class Attributes {
         }
         switch (name) {
             case ID, TYPE, SUBJECT -> text(name, value);
-            case SOURCE -> uri(name, value);
+            case SOURCE -> {
+                if (!isPlainPath(text(name, value))) {
+                    uri(name, value);
+                }
+            }
             case TIME -> Timestamps.check(text(name, value));
             case DATACONTENTTYPE -> MediaType.check(text(name, value));
             case SPECVERSION -> {
@@ -109,6 +113,17 @@ public final class Attributes {
             return text;
         }
         throw invalid(name, "'" + name + "' must be a string that is not empty.");
+    }
+
+    /** The usual source, which is a URI reference without asking the far slower parser. */
+    private static boolean isPlainPath(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (!(c >= '-' && c <= '9') && !(c >= 'a' && c <= 'z')) {
+                return false;
+            }
+        }
+        return !text.startsWith("//");
     }
 
     private static URI uri(String name, Object value) {

@@ -2,20 +2,18 @@ package dev.wadi.event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A valid, immutable CloudEvent. Each attribute is a String, an Integer or a Boolean. */
 public final class Event {
-    private final Map<String, Object> attributes;
+    private final AttributeMap attributes;
     private final @Nullable Data data;
 
-    private Event(Map<String, Object> attributes, @Nullable Data data) {
+    private Event(AttributeMap attributes, @Nullable Data data) {
         this.attributes = attributes;
         this.data = data;
     }
@@ -26,14 +24,14 @@ public final class Event {
      * @throws Rejection if the attributes break a rule
      */
     public static Event of(Map<String, Object> attributes, @Nullable Data data) {
-        Attributes.check(attributes);
-        return new Event(attributes, data);
+        AttributeMap own = AttributeMap.of(attributes);
+        Attributes.check(own);
+        return new Event(own, data);
     }
 
     /** A copy with extension attributes set. A null value removes its attribute. */
     public Event with(Map<String, ? extends @Nullable Object> extensions) {
-        Map<String, Object> changed = new LinkedHashMap<>(32);
-        changed.putAll(attributes);
+        AttributeMap changed = new AttributeMap(attributes);
         extensions.forEach((name, value) -> {
             if (value == null) {
                 changed.remove(name);
@@ -93,15 +91,14 @@ public final class Event {
     /** The structured form, in UTF-8 and on one line. */
     public byte[] toJson() {
         StringBuilder head = new StringBuilder(320);
-        attributes.forEach((name, value) -> {
-            head.append(head.length() == 0 ? "{\"" : ",\"").append(name).append("\":");
-            if (value instanceof String text) {
-                JsonStringEncoder.getInstance().quoteAsString(text, head.append('"'));
-                head.append('"');
+        for (int i = 0; i < attributes.size(); i++) {
+            head.append(i == 0 ? "{\"" : ",\"").append(attributes.name(i));
+            if (attributes.value(i) instanceof String text) {
+                Json.escape(text, head.append("\":\"")).append('"');
             } else {
-                head.append(value);
+                head.append("\":").append(attributes.value(i));
             }
-        });
+        }
         if (data == null) {
             return head.append('}').toString().getBytes(UTF_8);
         }

@@ -17,10 +17,8 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads events from JSON in one pass, without building a tree. Any input gives events or a {@link Rejection}. */
@@ -151,21 +149,21 @@ public final class EventParser {
             throw invalid(
                     "body", "An event is a JSON object, such as {\"type\":\"order.placed\",\"source\":\"/shop\"}.");
         }
-        Map<String, Object> members = new LinkedHashMap<>(32);
+        AttributeMap members = new AttributeMap();
+        AttributeMap payloads = new AttributeMap();
         for (String given = parser.nextFieldName(); given != null; given = parser.nextFieldName()) {
             String name = shortForm ? given.toLowerCase(Locale.ROOT) : given;
             parser.nextToken();
-            if (members.put(name, member(name, parser, text, shortForm)) != null) {
+            Object value = member(name, parser, text, shortForm);
+            if ((value instanceof Data ? payloads : members).put(name, value) != null) {
                 throw invalid("body", "The member " + quote(name) + " appears twice. Keep one.");
             }
         }
-        members.values().removeIf(value -> value == UNSET);
-        Data data = (Data) members.remove("data");
-        Data binary = (Data) members.remove("data_base64");
-        if (data != null && binary != null) {
+        members.removeValue(UNSET);
+        if (payloads.size() > 1) {
             throw invalid("data", "An event has 'data' or 'data_base64', not both.");
         }
-        Data payload = data == null ? binary : data;
+        Data payload = payloads.isEmpty() ? null : (Data) payloads.value(0);
         return shortForm ? ShortForm.complete(members, payload) : Event.of(members, payload);
     }
 

@@ -11,8 +11,9 @@ public final class ShortForm {
     private ShortForm() {}
 
     /** Takes the map over, as {@link Event#of} does. */
-    public static Event complete(Map<String, Object> attributes, @Nullable Data data) {
-        attributes.values().removeIf(""::equals);
+    public static Event complete(Map<String, Object> given, @Nullable Data data) {
+        AttributeMap attributes = AttributeMap.of(given);
+        attributes.removeValue("");
         attributes.putIfAbsent(Attributes.SPECVERSION, Attributes.VERSION);
         attributes.compute(Attributes.ID, (name, id) -> (id == null ? UUID.randomUUID() : id).toString());
         attributes.compute(

@@ -1,6 +1,6 @@
 package dev.wadi.publish;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.wadi.event.Json;
 import dev.wadi.log.Receipt;
 
 /** What a publisher is told. */
@@ -16,7 +16,7 @@ public record Answer(int status, String json) {
 
         void stored(String id, Receipt receipt) {
             begin(id, receipt.duplicate() ? 200 : 201).append(",\"offset\":\"").append(receipt.offset());
-            JsonStringEncoder.getInstance().quoteAsString(receipt.epoch(), json.append("\",\"epoch\":\""));
+            Json.escape(receipt.epoch(), json.append("\",\"epoch\":\""));
             json.append("\",\"duplicate\":").append(receipt.duplicate()).append('}');
         }
 
@@ -35,7 +35,7 @@ public record Answer(int status, String json) {
         private StringBuilder begin(String id, int outcome) {
             status = outcome;
             json.append(json.length() == 0 ? "{\"id\":\"" : ",{\"id\":\"");
-            JsonStringEncoder.getInstance().quoteAsString(id, json);
+            Json.escape(id, json);
             return json.append('"');
         }
     }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,17 @@ public final class HttpCall implements Executor {
         } else {
             engine.workers.execute(step);
         }
+    }
+
+    /**
+     * On an event loop, starts the work once the loop has read all that is ready, so that the work of many requests
+     * leaves in one write. That is at once when the loop has nothing else to read.
+     */
+    public static <T> CompletableFuture<T> together(Exchange exchange, Supplier<CompletableFuture<T>> work) {
+        HttpCall call = of(exchange);
+        return call == null || !call.loop.inEventLoop()
+                ? work.get()
+                : CompletableFuture.supplyAsync(work, call.loop).thenCompose(started -> started);
     }
 
     void inlineWhile(BooleanSupplier condition) {

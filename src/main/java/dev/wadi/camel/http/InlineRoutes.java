@@ -14,6 +14,7 @@ import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.SplitDefinition;
 import org.apache.camel.model.ToDefinition;
+import org.apache.camel.model.errorhandler.NoErrorHandlerDefinition;
 import org.apache.camel.model.errorhandler.RefErrorHandlerDefinition;
 import org.apache.camel.model.language.SimpleExpression;
 import org.apache.camel.spi.CamelEvent;
@@ -80,9 +81,10 @@ public final class InlineRoutes extends SimpleEventNotifierSupport {
     }
 
     /** Any other error handler may sleep between redeliveries, or call out. */
-    private static boolean isPlain(ErrorHandlerFactory factory) {
-        return factory instanceof RefErrorHandlerDefinition handler
-                && RefErrorHandlerDefinition.DEFAULT_ERROR_HANDLER_BUILDER.equals(handler.getRef());
+    public static boolean isPlain(ErrorHandlerFactory factory) {
+        return factory instanceof NoErrorHandlerDefinition
+                || (factory instanceof RefErrorHandlerDefinition handler
+                        && RefErrorHandlerDefinition.DEFAULT_ERROR_HANDLER_BUILDER.equals(handler.getRef()));
     }
 
     private boolean areInline(List<ProcessorDefinition<?>> steps, int depth) {

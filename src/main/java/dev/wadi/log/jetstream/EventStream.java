@@ -36,6 +36,7 @@ final class EventStream {
     }
 
     private final Connection connection;
+    private final Connection publishing;
     private final JetStreamManagement api;
     private final String name;
     private final Subjects subjects;
@@ -47,8 +48,10 @@ final class EventStream {
     private volatile boolean replicated;
 
     /** With 0 replicas, a new stream gets 3 on a cluster and 1 elsewhere. */
-    EventStream(Connection connection, String name, Subjects subjects, int replicas) throws IOException {
+    EventStream(Connection connection, Connection publishing, String name, Subjects subjects, int replicas)
+            throws IOException {
         this.connection = connection;
+        this.publishing = publishing;
         this.api = connection.jetStreamManagement(JetStreamOptions.builder()
                 .requestTimeout(NatsAddress.REQUEST_TIMEOUT)
                 .build());
@@ -66,6 +69,7 @@ final class EventStream {
 
     private EventStream(EventStream log, String name, @Nullable StreamConfiguration shape) {
         this.connection = log.connection;
+        this.publishing = log.publishing;
         this.api = log.api;
         this.name = name;
         this.subjects = log.subjects;
@@ -81,6 +85,11 @@ final class EventStream {
     /** Somebody else's stream, which is never created. */
     EventStream foreign(String other) {
         return new EventStream(this, other, null);
+    }
+
+    /** For publishes alone. A server works through each connection in order, so they would wait behind readers' bursts. */
+    Connection publishing() {
+        return publishing;
     }
 
     Connection connection() {

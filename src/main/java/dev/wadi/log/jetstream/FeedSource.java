@@ -75,6 +75,11 @@ final class FeedSource implements MessagePull.Source {
     }
 
     @Override
+    public boolean gathers() {
+        return true;
+    }
+
+    @Override
     public void close() {
         stream.deleteConsumer(name);
     }

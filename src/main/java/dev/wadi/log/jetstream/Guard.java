@@ -84,7 +84,7 @@ final class Guard {
     private CompletableFuture<Ack> request(int alias, int waits) {
         Headers named =
                 alias == 0 ? headers : new Headers(headers).put(Ack.IDENTITY_HEADER, event.identity() + "-" + alias);
-        return Ack.request(stream.connection(), event, named)
+        return Ack.request(stream.publishing(), event, named)
                 .handle((ack, failure) -> {
                     if (failure != null) {
                         return refused(failure, alias, waits);

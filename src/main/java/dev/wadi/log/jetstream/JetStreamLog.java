@@ -78,18 +78,23 @@ public final class JetStreamLog implements EventLog {
 
     private static JetStreamLog tryOpen(Config config) throws IOException, InterruptedException, JetStreamApiException {
         Connection connection = config.address().connect(config.client());
+        Connection publishing = null;
         try {
             if (connection.getServerInfo().isOlderThanVersion(OLDEST_SERVER)) {
                 throw new IllegalStateException(
                         "nats-server " + connection.getServerInfo().getVersion() + " is too old. Wadi needs "
                                 + OLDEST_SERVER + " or later.");
             }
-            EventStream stream =
-                    new EventStream(connection, config.stream(), new Subjects(config.environment()), config.replicas());
+            publishing = config.address().connect(config.client() + "-publishing");
+            EventStream stream = new EventStream(
+                    connection, publishing, config.stream(), new Subjects(config.environment()), config.replicas());
             stream.provision();
             return new JetStreamLog(stream, config.environment());
         } catch (IOException | JetStreamApiException | RuntimeException e) {
             connection.close();
+            if (publishing != null) {
+                publishing.close();
+            }
             throw e;
         }
     }
@@ -145,7 +150,7 @@ public final class JetStreamLog implements EventLog {
     @Override
     public Health health() {
         try {
-            connection().flush(Duration.ofSeconds(2));
+            stream.publishing().flush(Duration.ofSeconds(2));
             var account = connection().requestWithTimeout("$JS.API.INFO", null, Duration.ofSeconds(2));
             var info = connection()
                     .requestWithTimeout("$JS.API.STREAM.INFO." + stream.name(), null, Duration.ofSeconds(2));
@@ -178,6 +183,7 @@ public final class JetStreamLog implements EventLog {
         background.shutdownNow();
         reader.closeAll();
         try {
+            stream.publishing().close();
             connection().close();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

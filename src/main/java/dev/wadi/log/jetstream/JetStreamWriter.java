@@ -85,7 +85,7 @@ final class JetStreamWriter implements EventWriter {
         }
 
         CompletableFuture<List<Receipt>> start() {
-            long limit = stream.connection().getMaxPayload();
+            long limit = stream.publishing().getMaxPayload();
             Condition condition = Condition.of(events);
             for (int i = 0; i < headers.length; i++) {
                 headers[i] = headers(events.get(i));
@@ -116,7 +116,7 @@ final class JetStreamWriter implements EventWriter {
             unanswered.incrementAndGet();
             try {
                 CompletableFuture<Ack> answer =
-                        guard == null ? Ack.request(stream.connection(), event, headers[index]) : guard.request();
+                        guard == null ? Ack.request(stream.publishing(), event, headers[index]) : guard.request();
                 answer.whenComplete((ack, error) -> receive(index, ack, error == null ? null : error.getCause()));
             } catch (RuntimeException e) {
                 unknown("there is no connection to NATS");

@@ -23,9 +23,15 @@ final class MessagePull implements Pull {
         @Nullable
         Delivery deliver(Message message);
 
+        /** Whether to read in {@link Bursts}. */
+        default boolean gathers() {
+            return false;
+        }
+
         default void close() {}
     }
 
+    private final Bursts bursts = new Bursts();
     private final Connection connection;
     private final String stream;
     private final String name;
@@ -64,10 +70,15 @@ final class MessagePull implements Pull {
         while (inbox != null || room > 0) {
             PullInbox current = inbox == null ? open() : inbox;
             if (owed == 0 && room > 0) {
+                if (source.gathers()) {
+                    bursts.pace(room);
+                }
                 owed = room;
                 asked = System.nanoTime();
                 current.request(PullRequestOptions.builder(room)
                         .maxBytes(BATCH_BYTES + connection.getMaxPayload())
+                        // With an expiry, this ends the request as soon as it has caught up.
+                        .noWait(source.gathers())
                         .expiresIn(EXPIRY));
             }
             Message message = current.next(owed == 0 ? Duration.ZERO : wait);
@@ -79,6 +90,7 @@ final class MessagePull implements Pull {
             }
             if (!message.isStatusMessage()) {
                 owed = Math.max(0, owed - 1);
+                bursts.count();
                 return message;
             }
             Status status = message.getStatus();
