@@ -100,7 +100,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <!-- Most tests wait for a server, so two at a time halve the run. -->
+          <forkCount>2</forkCount>
+          <argLine>-Dfork=${surefire.forkNumber} -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <logback.configurationFile>dev/wadi/logback.xml</logback.configurationFile>

@@ -23,6 +23,7 @@ final class Feed {
     private long lastSeenHead;
     private int silentChecks;
     private int rewoundChecks;
+    private long checksUnwatched = Tail.MAX_AGE_TICKS + 1;
 
     Feed(EventReader log, Tail tail, DeliveryStats stats, Runnable grew) {
         this.log = log;
@@ -54,6 +55,7 @@ final class Feed {
         Tail.Mark before = tail.end();
         Bounds bounds = log.bounds();
         synchronized (this) {
+            checksUnwatched = stats.subscriptions.sum() == 0 ? checksUnwatched + 1 : 0;
             Tail.Mark end = tail.end();
             if (end.run() != before.run() || follow(bounds)) {
                 return;
@@ -108,7 +110,12 @@ final class Feed {
     }
 
     private void append(Entry entry) {
-        tail.append(Rendered.stored(entry));
+        // A node that has had no subscriber for as long as a tail lasts has no use for a tail.
+        if (checksUnwatched > Tail.MAX_AGE_TICKS && stats.subscriptions.sum() == 0) {
+            tail.pass(entry.offset());
+        } else {
+            tail.append(Rendered.stored(entry));
+        }
         grew.run();
     }
 }

@@ -18,7 +18,7 @@ final class Tail {
 
     private record Slot(Rendered event, long bytesBefore, long tick) {}
 
-    private static final int MAX_AGE_TICKS = 20;
+    static final int MAX_AGE_TICKS = 20;
 
     private final long maxBytes;
     private final List<@Nullable Slot> slots = new ArrayList<>();
@@ -55,6 +55,14 @@ final class Tail {
         while (oldest < slots.size() - 1 && totalBytes - slot(oldest).bytesBefore() > maxBytes) {
             dropOldest();
         }
+    }
+
+    /** Moves past an event without keeping it, or anything before it. */
+    synchronized void pass(long offset) {
+        slots.clear();
+        oldest = 0;
+        floor = offset;
+        head = offset;
     }
 
     /** The log has no further event up to this offset. */

@@ -26,7 +26,10 @@ public final class Programs {
 
     /** Below the ports that the kernel hands out, so that no client socket takes one between a stop and a start. */
     private static final AtomicInteger NEXT_PORT =
-            new AtomicInteger((int) (ProcessHandle.current().pid() % 100) * 120);
+            new AtomicInteger((int) (ProcessHandle.current().pid() % 50) * 120);
+
+    /** Test processes that run side by side each have a range of their own. */
+    private static final int FIRST_PORT = 20_000 + Integer.getInteger("fork", 0) % 2 * 6000;
 
     private Programs() {}
 
@@ -69,7 +72,7 @@ public final class Programs {
 
     public static int freePort() {
         while (true) {
-            int port = 20_000 + NEXT_PORT.getAndIncrement() % 12_000;
+            int port = FIRST_PORT + NEXT_PORT.getAndIncrement() % 6000;
             try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
                 return probe.getLocalPort();
             } catch (IOException taken) {

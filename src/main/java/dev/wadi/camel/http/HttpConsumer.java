@@ -2,6 +2,7 @@ package dev.wadi.camel.http;
 
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Rejection.Reason;
+import dev.wadi.web.Requests;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
@@ -118,13 +119,15 @@ final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer
     private void serve(HttpCall call, RoutingContext context) {
         Served target = Objects.requireNonNull(served);
         (target.guarded ? call.authenticate().thenCompose(caller -> call.body()) : call.body())
-                .whenComplete((body, failure) -> call.onLoop(() -> {
-                    if (failure == null) {
-                        enter(call, context, target.route, body);
-                    } else {
-                        fail(call, context, failure);
-                    }
-                }));
+                // Once the loop has read all that is ready: doing one kind of work at a time is faster.
+                .whenComplete(
+                        (body, failure) -> Requests.loop(context.request()).execute(() -> {
+                            if (failure == null) {
+                                enter(call, context, target.route, body);
+                            } else {
+                                fail(call, context, failure);
+                            }
+                        }));
     }
 
     private void enter(HttpCall call, RoutingContext context, Route route, byte[] body) {
