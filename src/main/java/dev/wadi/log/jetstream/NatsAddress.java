@@ -6,7 +6,6 @@ import io.nats.client.ConnectionListener;
 import io.nats.client.ErrorListener;
 import io.nats.client.Nats;
 import io.nats.client.Options;
-import io.nats.client.impl.NoOpStatistics;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,7 +48,6 @@ public record NatsAddress(
                 .requestCleanupInterval(Duration.ofMillis(500))
                 .dontForceFlushOnRequest()
                 .reportNoResponders()
-                .statisticsCollector(new NoOpStatistics())
                 .connectionListener(NatsAddress::report)
                 .errorListener(errors);
         if (credentials != null) {
