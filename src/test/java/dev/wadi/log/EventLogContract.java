@@ -198,4 +198,15 @@ public abstract class EventLogContract {
         assertThat(page.bounds()).isEqualTo(new Bounds(epoch, 8, 12));
         assertThat(page.entries()).extracting(Entry::offset).containsExactly(8L, 9L, 10L, 11L, 12L);
     }
+
+    @Test
+    void aPageOfManyEventsKeepsToItsBytes() {
+        List<Long> stored = new ArrayList<>(appendMany(250, 1));
+        stored.addAll(appendMany(1, 200_000));
+        stored.addAll(appendMany(2500, 1));
+
+        assertThat(readAll(Slice.ALL, 1, stored.size(), 1000, 100_000))
+                .map(Entry::offset)
+                .isEqualTo(stored);
+    }
 }

@@ -88,8 +88,13 @@ final class Link implements AutoCloseable {
     /** Blocks. Null for Redis' nil. */
     @Nullable
     Response find(Request request) {
+        return await(send(request));
+    }
+
+    @Nullable
+    Response await(CompletableFuture<@Nullable Response> answer) {
         try {
-            return send(request).get(ANSWER_SECONDS + 1, TimeUnit.SECONDS);
+            return answer.get(ANSWER_SECONDS + 1, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw unavailable("interrupted");

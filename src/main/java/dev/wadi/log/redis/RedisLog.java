@@ -39,7 +39,9 @@ public final class RedisLog implements EventLog {
         this.consumers = new RedisConsumers(links.get(2), reader);
         this.trimmer = vertx.setPeriodic(
                 TRIM_MILLIS,
-                id -> link.send(link.script("trim").arg(config.retention().toMillis())));
+                id -> link.send(link.script("trim")
+                        .arg(config.retention().toMillis())
+                        .arg(EventWriter.DUPLICATE_WINDOW.toMillis())));
     }
 
     /** Connects, waiting out a server that is still starting, and refuses one that would not keep the log. */

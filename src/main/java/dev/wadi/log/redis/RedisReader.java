@@ -16,6 +16,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Reads stretches of the stream. The server keeps nothing for a reader. */
@@ -23,6 +25,10 @@ record RedisReader(Link link, Subjects subjects, EntryDecoder decoder) implement
     /** How many values of the script's answers make one entry. */
     static final int ENTRY_VALUES = 4;
 
+    /** A page is read in steps, so that the server prepares one while the one before is parsed. */
+    private static final int STEP_EVENTS = 125;
+
+    private static final int MAX_STEPS = 8;
     private static final int FEED_EVENTS = 1000;
     private static final int FEED_BYTES = 1 << 20;
 
@@ -38,21 +44,48 @@ record RedisReader(Link link, Subjects subjects, EntryDecoder decoder) implement
 
     @Override
     public Page read(Query query) {
-        Response answer = link.call(link.script("read")
-                .arg(query.from())
-                .arg(query.until())
-                .arg(subjects.beginning(query.slice()))
-                .arg(query.maxEvents())
-                .arg(query.maxBytes()));
-        Bounds bounds = bounds(answer);
         List<Entry> entries = new ArrayList<>();
-        for (int i = 4; i < answer.size(); i += ENTRY_VALUES) {
-            Entry entry = decoder.decode(stored(bounds.epoch(), answer, i), false);
-            if (entry != null && query.slice().holds(entry.event())) {
-                entries.add(entry);
+        int events = query.maxEvents();
+        long bytes = query.maxBytes();
+        var asked = ask(query, query.from(), events, bytes);
+        for (int step = 1; ; step++) {
+            Response answer = Objects.requireNonNull(link.await(asked));
+            Bounds bounds = bounds(answer);
+            long through = answer.get(3).toLong();
+            int count = (answer.size() - 4) / ENTRY_VALUES;
+            events -= count;
+            for (int i = 4; i < answer.size(); i += ENTRY_VALUES) {
+                bytes -= answer.get(i + 2).toBuffer().length();
+            }
+            boolean more = count == STEP_EVENTS
+                    && events > 0
+                    && bytes > 0
+                    && step < MAX_STEPS
+                    && through < Math.min(query.until(), bounds.last())
+                    && bounds.epoch().equals(query.epoch());
+            if (more) {
+                asked = ask(query, through + 1, events, bytes);
+            }
+            for (int i = 4; i < answer.size(); i += ENTRY_VALUES) {
+                Entry entry = decoder.decode(stored(bounds.epoch(), answer, i), false);
+                if (entry != null && query.slice().holds(entry.event())) {
+                    entries.add(entry);
+                }
+            }
+            if (!more) {
+                return new Page(entries, through, bounds);
             }
         }
-        return new Page(entries, answer.get(3).toLong(), bounds);
+    }
+
+    private CompletableFuture<@Nullable Response> ask(Query query, long from, int events, long bytes) {
+        return link.send(link.script("read")
+                .arg(from)
+                .arg(query.until())
+                .arg(subjects.beginning(query.slice()))
+                .arg(Math.min(events, STEP_EVENTS))
+                .arg(bytes)
+                .arg(from == query.from() ? "first" : "further"));
     }
 
     static EntryDecoder.Stored stored(String epoch, Response answer, int index) {

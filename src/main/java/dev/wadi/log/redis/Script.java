@@ -13,7 +13,7 @@ import java.util.Objects;
 /** The Lua files as one script. Redis knows it by its hash, so nodes of different versions each run their own. */
 final class Script {
     static final String TEXT = read("log.lua") + read("groups.lua") + read("letters.lua")
-            + "return op[ARGV[1]](unpack(ARGV, 2, math.min(#ARGV, 6)))";
+            + "return op[ARGV[1]](unpack(ARGV, 2, math.min(#ARGV, 7)))";
     static final String SHA = sha1(TEXT);
 
     private Script() {}

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wadi.log.EventLog;
+import dev.wadi.log.Outgoing;
 import dev.wadi.log.ServerLogContract;
 import dev.wadi.testing.Node;
 import dev.wadi.testing.RedisServer;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
@@ -120,5 +123,26 @@ class RedisLogTest extends ServerLogContract {
             assertThatThrownBy(() -> open(VERTX, locked, environment, Duration.ofDays(1)))
                     .hasMessageContaining("wadi.redis.password");
         }
+    }
+
+    @Test
+    void anIdentityOutlivesOneTurnOfTheGenerationsButNotTheWindow() {
+        Outgoing recent = event("a", "\"type\":\"t\"");
+        Outgoing old = event("a", "\"type\":\"t\"");
+        String prefix = "wadi:{" + environment + "}:";
+        eventually()
+                .until(() -> REDIS.command("HEXISTS", prefix + "head", "turned").equals(":1"));
+        log.writer().append(List.of(recent, old)).join();
+        REDIS.command(
+                "HSET",
+                prefix + "seen",
+                old.identity(),
+                "2-" + Instant.now().minusSeconds(121).toEpochMilli());
+        REDIS.command("HSET", prefix + "head", "turned", "0");
+        eventually().until(() -> REDIS.command("EXISTS", prefix + "seen").equals(":0"));
+
+        assertThat(log.writer().append(List.of(recent, old, old)).join())
+                .map(receipt -> receipt.offset() + " " + receipt.duplicate())
+                .containsExactly("1 true", "3 false", "3 true");
     }
 }
