@@ -53,6 +53,7 @@ final class Publish implements Callable<Integer> {
     @Nullable
     String data;
 
+    @SuppressWarnings("SystemConsoleNull") // At worst a hint too many, on standard error.
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (type != null && file == null) {

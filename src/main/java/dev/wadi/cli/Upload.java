@@ -23,6 +23,7 @@ final class Upload {
     /** A batch is checked whole, so after these answers none of it is stored. */
     private static final Set<Integer> ONE_EVENTS_FAULT = Set.of(400, 403, 413);
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
     private record Pending(int line, byte[] json) {}
 
     private final Map<String, Long> outcomes = new LinkedHashMap<>();

@@ -85,6 +85,7 @@ public final class HttpCall implements Executor {
      * On an event loop, starts the work once the loop has read all that is ready, so that the work of many requests
      * leaves in one write. That is at once when the loop has nothing else to read.
      */
+    @SuppressWarnings("FutureReturnValueIgnored") // The inner future is composed into the result.
     public static <T> CompletableFuture<T> together(Exchange exchange, Supplier<CompletableFuture<T>> work) {
         HttpCall call = of(exchange);
         return call == null || !call.loop.inEventLoop()
