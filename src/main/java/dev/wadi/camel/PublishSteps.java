@@ -14,6 +14,9 @@ import dev.wadi.log.Subjects;
 import dev.wadi.publish.Answer;
 import dev.wadi.publish.Decoder;
 import dev.wadi.publish.Publication;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.InvalidPayloadException;
@@ -26,17 +29,21 @@ import org.jspecify.annotations.Nullable;
 public final class PublishSteps {
     public static final String IMPERSONATE = "impersonate";
 
+    static final String ENRICH = "enrich";
+    static final String SUBJECT = "subject";
+
     private static final String PROGRESS = "WadiPublication";
 
     private interface Step extends Processor, NonBlocking {}
 
-    /** A request's events, and the last that was enriched: if no step changes it, it need not be enriched again. */
+    /** A request's events, and each as it was enriched: if no step changes it, it need not be enriched again. */
     private static final class Progress {
         final Publication publication;
-        volatile @Nullable Event enriched;
+        final @Nullable Event[] enriched;
 
         Progress(Publication publication) {
             this.publication = publication;
+            this.enriched = new Event[publication.events().size()];
         }
     }
 
@@ -54,8 +61,8 @@ public final class PublishSteps {
         registry.bind(Authenticate.NAME, new Authenticate());
         registry.bind(IMPERSONATE, (Step) PublishSteps::impersonate);
         registry.bind("decode", (Step) this::decode);
-        registry.bind("enrich", (Step) exchange -> perEvent(exchange, false));
-        registry.bind("subject", (Step) exchange -> perEvent(exchange, true));
+        registry.bind(ENRICH, (Step) exchange -> perEvent(exchange, false));
+        registry.bind(SUBJECT, (Step) exchange -> perEvent(exchange, true));
         registry.bind("answer", (Step) PublishSteps::answer);
     }
 
@@ -87,23 +94,37 @@ public final class PublishSteps {
         request.setBody(new PublicationBody(exchange.getContext(), publication));
     }
 
-    /** Whatever steps stand between "enrich" and "subject", the event is sealed with the caller's own identity. */
+    /** Inside a split, for its one event; outside, for all of the request's. */
     private void perEvent(Exchange exchange, boolean seal) {
         Progress progress = progress(exchange);
-        if (!(exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX) instanceof Integer index)) {
-            throw new IllegalStateException("The steps 'enrich' and 'subject' belong inside the publish route's split");
+        Caller caller = Authenticate.caller(exchange);
+        Message message = exchange.getMessage();
+        if (exchange.getProperty(ExchangePropertyKey.SPLIT_INDEX) instanceof Integer index) {
+            Event event = advance(progress, caller, index, () -> EventMessage.read(message, parser), seal);
+            if (!seal) {
+                exchange.setMessage(new EventMessage(exchange.getContext(), event));
+            }
+            return;
         }
+        List<Event> decoded = progress.publication.events();
+        for (int i = 0; i < decoded.size(); i++) {
+            Event event = Objects.requireNonNullElse(progress.enriched[i], decoded.get(i));
+            advance(progress, caller, i, () -> event, seal);
+        }
+    }
+
+    /** Whatever steps stand between "enrich" and "subject", the event is sealed with the caller's own identity. */
+    private Event advance(Progress progress, Caller caller, int index, Supplier<Event> current, boolean seal) {
         try {
-            Event event = EventMessage.read(exchange.getMessage(), parser);
-            if (event != progress.enriched) {
-                event = Authenticate.caller(exchange).stamp(Publication.requireUnreserved(event));
+            Event event = current.get();
+            if (event != progress.enriched[index]) {
+                event = caller.stamp(Publication.requireUnreserved(event));
+                progress.enriched[index] = event;
             }
             if (seal) {
                 progress.publication.seal(index, event, subjects);
-            } else {
-                progress.enriched = event;
-                exchange.setMessage(new EventMessage(exchange.getContext(), event));
             }
+            return event;
         } catch (Rejection e) {
             throw progress.publication.blame(index, e);
         }

@@ -105,6 +105,11 @@ public final class InlineRoutes extends SimpleEventNotifierSupport {
                                     .anyMatch(called ->
                                             direct.equals(called.getEndpoint()) && isInline(called, depth + 1)));
         }
+        return isPlainSplit(step) && areInline(step.getOutputs(), depth);
+    }
+
+    /** A split of the body, one part after another, that calls nothing of its own. */
+    public static boolean isPlainSplit(ProcessorDefinition<?> step) {
         return step instanceof SplitDefinition split
                 && split.getExpression() instanceof SimpleExpression simple
                 && "${body}".equals(simple.getExpression())
@@ -112,7 +117,6 @@ public final class InlineRoutes extends SimpleEventNotifierSupport {
                 && split.getOnPrepare() == null
                 && split.getParallelProcessing() == null
                 && split.getExecutorService() == null
-                && split.getSynchronous() == null
-                && areInline(split.getOutputs(), depth);
+                && split.getSynchronous() == null;
     }
 }

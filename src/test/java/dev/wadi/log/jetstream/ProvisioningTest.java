@@ -25,7 +25,7 @@ class ProvisioningTest {
     private final NatsServer nats = NatsServer.shared();
     private final String environment = Node.unique("e");
     private final String name = "SITE_EVENTS_" + environment;
-    private final Logger logger = (Logger) LoggerFactory.getLogger(JetStreamLog.class.getPackageName());
+    private final Logger logger = (Logger) LoggerFactory.getLogger("dev.wadi.log");
     private final ListAppender<ILoggingEvent> logged = new ListAppender<>();
 
     @BeforeEach
