@@ -1,9 +1,9 @@
 package dev.wadi.camel;
 
 import dev.wadi.camel.http.InlineRoutes;
-import org.apache.camel.model.ModelLifecycleStrategySupport;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.camel.model.ModelLifecycleStrategySupport;
 import org.apache.camel.model.ProcessDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
@@ -27,7 +27,8 @@ public final class MainFlows extends ModelLifecycleStrategySupport {
                 && InlineRoutes.isPlain(route.getErrorHandlerFactory())
                 && route.getOutputs().stream().noneMatch(step -> step.isAbstract())) {
             route.setErrorHandlerFactory(new NoErrorHandlerDefinition());
-            List<ProcessorDefinition<?>> steps = route.getOutputs().stream().flatMap(MainFlows::unwrap).toList();
+            List<ProcessorDefinition<?>> steps =
+                    route.getOutputs().stream().flatMap(MainFlows::unwrap).toList();
             route.getOutputs().clear();
             route.getOutputs().addAll(steps);
             steps.forEach(step -> step.setParent(route));

@@ -37,6 +37,7 @@ final class EventStream {
 
     private final Connection connection;
     private final Connection publishing;
+    private final Publishes publishes;
     private final JetStreamManagement api;
     private final String name;
     private final Subjects subjects;
@@ -52,6 +53,7 @@ final class EventStream {
             throws IOException {
         this.connection = connection;
         this.publishing = publishing;
+        this.publishes = new Publishes(publishing);
         this.api = connection.jetStreamManagement(JetStreamOptions.builder()
                 .requestTimeout(NatsAddress.REQUEST_TIMEOUT)
                 .build());
@@ -70,6 +72,7 @@ final class EventStream {
     private EventStream(EventStream log, String name, @Nullable StreamConfiguration shape) {
         this.connection = log.connection;
         this.publishing = log.publishing;
+        this.publishes = log.publishes;
         this.api = log.api;
         this.name = name;
         this.subjects = log.subjects;
@@ -90,6 +93,10 @@ final class EventStream {
     /** For publishes alone. A server works through each connection in order, so they would wait behind readers' bursts. */
     Connection publishing() {
         return publishing;
+    }
+
+    Publishes publishes() {
+        return publishes;
     }
 
     Connection connection() {

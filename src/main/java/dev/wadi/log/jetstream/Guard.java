@@ -70,7 +70,7 @@ final class Guard {
         }
     }
 
-    /** As {@link Ack#request}, but a loser fails with a {@code CONFLICT} and a winner's retry is a duplicate. */
+    /** As {@link Publishes#send}, but a loser fails with a {@code CONFLICT} and a winner's retry is a duplicate. */
     CompletableFuture<Ack> request() {
         return request(0, 0);
     }
@@ -84,7 +84,8 @@ final class Guard {
     private CompletableFuture<Ack> request(int alias, int waits) {
         Headers named =
                 alias == 0 ? headers : new Headers(headers).put(Ack.IDENTITY_HEADER, event.identity() + "-" + alias);
-        return Ack.request(stream.publishing(), event, named)
+        return stream.publishes()
+                .send(event, named)
                 .handle((ack, failure) -> {
                     if (failure != null) {
                         return refused(failure, alias, waits);

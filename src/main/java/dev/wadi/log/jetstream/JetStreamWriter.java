@@ -116,7 +116,7 @@ final class JetStreamWriter implements EventWriter {
             unanswered.incrementAndGet();
             try {
                 CompletableFuture<Ack> answer =
-                        guard == null ? Ack.request(stream.publishing(), event, headers[index]) : guard.request();
+                        guard == null ? stream.publishes().send(event, headers[index]) : guard.request();
                 answer.whenComplete((ack, error) -> receive(index, ack, error == null ? null : error.getCause()));
             } catch (RuntimeException e) {
                 unknown("there is no connection to NATS");
