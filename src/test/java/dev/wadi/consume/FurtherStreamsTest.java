@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -119,7 +120,8 @@ class FurtherStreamsTest extends Fixture {
         assertThat(held("all")).isEqualTo(2);
     }
 
-    @Test
+    /** Repeated, because the server attaches the two sources after random pauses. */
+    @RepeatedTest(6)
     void aWorkQueueCanGatherSeveralStreams() {
         declare("a.subjects=ENV.a", "b.subjects=ENV.b", "jobs.sources=a,b", "jobs.retention=workqueue");
         List.of("a", "b").forEach(this::send);

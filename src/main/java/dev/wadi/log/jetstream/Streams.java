@@ -5,6 +5,7 @@ import dev.wadi.log.FurtherStream;
 import io.nats.client.api.DiscardPolicy;
 import io.nats.client.api.RetentionPolicy;
 import io.nats.client.api.Source;
+import io.nats.client.api.SourceInfo;
 import io.nats.client.api.StreamConfiguration;
 import java.time.Duration;
 import java.util.List;
@@ -12,11 +13,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The streams that consumers can read: the log, the declared ones, and by its own name any other on the server. */
 final class Streams {
     private static final String SOURCING_SERVER = "2.10.14";
+
+    private static final Duration SOURCE_PAUSE = Duration.ofMillis(50);
+    private static final int SOURCE_LOOKS = 600;
 
     private final Map<String, EventStream> declared = new ConcurrentHashMap<>();
     private final Map<String, EventStream> foreign = new ConcurrentHashMap<>();
@@ -71,10 +76,34 @@ final class Streams {
             if (!found.toJson().equals(wanted.toJson())) {
                 made.call(api -> api.updateStream(wanted));
             }
+            awaitSources(made, sources.size());
             declared.put(stream.name(), made);
         } catch (Rejection e) {
             throw fault(stream, e.getMessage());
         }
+    }
+
+    /**
+     * The server attaches sources one by one, and starts each at the present once the stream has lost its first message.
+     * A consumer that settled one source's event before the next was attached would cost the queue that source's backlog.
+     */
+    private static void awaitSources(EventStream stream, int count) {
+        for (int look = 0; look < SOURCE_LOOKS; look++) {
+            List<SourceInfo> sources = count == 0
+                    ? List.of()
+                    : stream.call(api -> api.getStreamInfo(stream.name())).getSourceInfos();
+            if (sources != null && sources.stream().filter(Streams::isAttached).count() >= count) {
+                return;
+            }
+            LockSupport.parkNanos(SOURCE_PAUSE.toNanos());
+        }
+        throw Rejection.invalid(
+                "sources", "The server has not attached all of them to " + stream.name() + ". See its log.");
+    }
+
+    private static boolean isAttached(SourceInfo source) {
+        Duration silence = source.getActive();
+        return silence != null && !silence.isNegative() && silence.toMinutes() == 0;
     }
 
     private Source source(FurtherStream.Source source) {
