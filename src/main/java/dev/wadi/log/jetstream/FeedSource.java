@@ -7,6 +7,8 @@ import io.nats.client.Message;
 import io.nats.client.api.AckPolicy;
 import io.nats.client.api.ConsumerConfiguration;
 import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,6 +17,9 @@ import org.slf4j.LoggerFactory;
 final class FeedSource implements MessagePull.Source {
     private static final Logger LOG = LoggerFactory.getLogger(FeedSource.class);
     private static final int MAX_PENDING = 8192;
+
+    /** At most one request's worth. */
+    private final Queue<Runnable> acks = new ConcurrentLinkedQueue<>();
 
     private final EventStream stream;
     private final MessageDecoder decoder;
@@ -44,11 +49,12 @@ final class FeedSource implements MessagePull.Source {
         }
         highest = Math.max(highest, offset);
         Entry entry = decoder.decode(message, epoch, offset);
-        return entry == null ? null : new MessageDelivery(message, entry);
+        return entry == null ? null : new Gathered(message, entry);
     }
 
     @Override
     public void prepare() {
+        acks.clear();
         stream.deleteConsumer(name);
         Bounds bounds = stream.bounds();
         if (!bounds.epoch().equals(epoch)) {
@@ -80,7 +86,32 @@ final class FeedSource implements MessagePull.Source {
     }
 
     @Override
+    public void sendAcks() {
+        for (Runnable ack = acks.poll(); ack != null; ack = acks.poll()) {
+            ack.run();
+        }
+    }
+
+    @Override
     public void close() {
         stream.deleteConsumer(name);
+    }
+
+    /** Its ack leaves with the others of its burst, or with the next keep-alive if a slow step draws the burst out. */
+    private final class Gathered extends MessageDelivery {
+        Gathered(Message message, Entry entry) {
+            super(message, entry);
+        }
+
+        @Override
+        public void ack() {
+            acks.add(super::ack);
+        }
+
+        @Override
+        public synchronized void keepAlive() {
+            super.keepAlive();
+            sendAcks();
+        }
     }
 }

@@ -28,6 +28,9 @@ final class MessagePull implements Pull {
             return false;
         }
 
+        /** At the end of each burst. */
+        default void sendAcks() {}
+
         default void close() {}
     }
 
@@ -71,6 +74,7 @@ final class MessagePull implements Pull {
             PullInbox current = inbox == null ? open() : inbox;
             if (owed == 0 && room > 0) {
                 if (source.gathers()) {
+                    source.sendAcks();
                     bursts.pace(room);
                 }
                 owed = room;
