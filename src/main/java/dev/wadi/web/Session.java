@@ -9,9 +9,13 @@ import dev.wadi.subscribe.Subscription;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +85,10 @@ public final class Session {
     /** The connection has room again. */
     public void drained() {
         queuedAnswerBytes = 0;
-        subscriptions.values().forEach(open -> open.subscription().resume());
+        // The first to resume may fill the connection again, so it must not always be the same one.
+        List<Open> turns = new ArrayList<>(subscriptions.values());
+        Collections.shuffle(turns, ThreadLocalRandom.current());
+        turns.forEach(open -> open.subscription().resume());
     }
 
     /** Goes on under another token, or throws a {@link Rejection} and changes nothing. */
