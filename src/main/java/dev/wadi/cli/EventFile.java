@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
+import dev.wadi.event.JsonFault;
 import dev.wadi.event.Rejection;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterInputStream;
@@ -81,9 +82,7 @@ final class EventFile implements AutoCloseable {
             return new Line(line, parse(cut(start, parser.currentLocation().getByteOffset())));
         } catch (JsonProcessingException e) {
             line = begun ? line : parser.currentLocation().getLineNr();
-            throw fault("This is not valid JSON in UTF-8: "
-                    + e.getOriginalMessage().replaceAll("(?s) \\([^(]*\\[Source.*|: enable `.*|\\p{Cntrl}", "")
-                    + ". Write one event a line.");
+            throw fault("This is not valid JSON in UTF-8: " + JsonFault.explain(e) + " Write one event a line.");
         } catch (Rejection e) {
             throw fault(e.getMessage());
         }

@@ -124,8 +124,7 @@ public final class EventParser {
     private static String describe(JsonProcessingException fault) {
         JsonLocation at = fault.getLocation();
         String where = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
-        String what = fault.getOriginalMessage().replaceAll("(?s) \\([^(]*\\[Source.*|: enable `.*", "");
-        return where + ": " + what.replaceAll("\\p{Cntrl}", "?");
+        return where + ": " + JsonFault.explain(fault);
     }
 
     private List<Event> events(JsonParser parser, byte[] text, boolean shortForm) throws IOException {
