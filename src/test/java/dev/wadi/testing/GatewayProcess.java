@@ -52,8 +52,12 @@ public final class GatewayProcess implements AutoCloseable {
         return process.pid();
     }
 
+    public Path logFile() {
+        return folder.resolve("log");
+    }
+
     public String log() {
-        return unchecked(() -> Files.readString(folder.resolve("log")));
+        return unchecked(() -> Files.readString(logFile()));
     }
 
     public Api withToken(String token) {

@@ -107,6 +107,21 @@ public final class NatsServer implements AutoCloseable {
         eventually().until(() -> Programs.isListening(port));
     }
 
+    public Path logFile() {
+        return folder.resolve("log");
+    }
+
+    public void freeze(boolean frozen) {
+        Programs.freeze(process, frozen);
+    }
+
+    /** With SIGTERM, on which a server hands over what it leads. */
+    public void stop() {
+        process.destroy();
+        eventually().until(() -> !process.isAlive());
+        kill();
+    }
+
     /** As a crash does. */
     public synchronized void kill() {
         unchecked(() -> {

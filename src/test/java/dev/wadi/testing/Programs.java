@@ -111,6 +111,18 @@ public final class Programs {
         return process;
     }
 
+    /** While it is frozen, its sockets stay open and nothing answers, as behind a broken network. */
+    public static void freeze(Process process, boolean frozen) {
+        run("sh", "-c", "kill -" + (frozen ? "STOP " : "CONT ") + process.pid());
+    }
+
+    public static Thread background(String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
     public interface Action<T> {
         T run() throws Exception;
     }

@@ -65,9 +65,8 @@ public final class RedisServer implements AutoCloseable {
         eventually().until(() -> Programs.isListening(port));
     }
 
-    /** While it is frozen, its sockets stay open and nothing answers, as behind a broken network. */
     public void freeze(boolean frozen) {
-        Programs.run("sh", "-c", "kill -" + (frozen ? "STOP " : "CONT ") + process.pid());
+        Programs.freeze(process, frozen);
     }
 
     /** As a crash does. */

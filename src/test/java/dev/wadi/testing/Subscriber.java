@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.wadi.event.Json;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -35,9 +36,18 @@ public abstract class Subscriber implements AutoCloseable {
     @Override
     public abstract void close();
 
+    public boolean isClosed() {
+        return closed.isDone();
+    }
+
+    /** The next message as it came, or null if none comes in time. */
+    public String poll(Duration wait) {
+        return unchecked(() -> received.poll(wait.toMillis(), TimeUnit.MILLISECONDS));
+    }
+
     /** The next event or notice, as it came. */
     public String nextText() {
-        String text = unchecked(() -> received.poll(Programs.PATIENCE.toSeconds(), TimeUnit.SECONDS));
+        String text = poll(Programs.PATIENCE);
         assertThat(text)
                 .as("the next message (closed: %s)", closed.getNow(null))
                 .isNotNull();
