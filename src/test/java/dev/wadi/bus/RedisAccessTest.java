@@ -5,13 +5,10 @@ import static dev.wadi.testing.Programs.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wadi.testing.Certificates;
 import dev.wadi.testing.Node;
 import dev.wadi.testing.Programs;
 import dev.wadi.testing.RedisServer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.Base64;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -49,18 +46,19 @@ class RedisAccessTest {
     }
 
     @Test
-    void tlsChecksTheServersAuthorityAndNameAndShowsTheClientsCertificate() throws Exception {
-        Path folder = selfSignedFor127001();
-        String cert = folder.resolve("cert.pem").toString();
-        String key = folder.resolve("key.pem").toString();
+    void tlsChecksTheServersAuthorityAndNameAndShowsTheClientsCertificate() {
+        Certificates tls = Certificates.forLocalhost();
+        String cert = tls.cert();
+        String key = tls.key();
         int port = Programs.freePort();
         String[] files = {"wadi.redis.tls.ca", cert, "wadi.redis.tls.cert", cert, "wadi.redis.tls.key", key};
         try (RedisServer redis =
                 new RedisServer("tls-port %d\ntls-cert-file \"%s\"\ntls-key-file \"%s\"\ntls-ca-cert-file \"%2$s\""
                         .formatted(port, cert, key))) {
-            assertWorks(node("rediss://127.0.0.1:" + port, files));
-            assertThat(refusal(node("rediss://localhost:" + port, files))).contains("No name matching localhost");
-            assertThat(refusal(node("rediss://127.0.0.1:" + port))).contains("certification path");
+            assertWorks(node("rediss://localhost:" + port, files));
+            assertThat(refusal(node("rediss://127.0.0.1:" + port, files)))
+                    .contains("No subject alternative names matching IP address");
+            assertThat(refusal(node("rediss://localhost:" + port))).contains("certification path");
             assertThatThrownBy(() -> node(redis.url(), files)).hasMessageContaining("rediss://");
         }
     }
@@ -91,33 +89,5 @@ class RedisAccessTest {
             node.newTenant().publish(passing("a")).expect(503);
             return node.internal(null).get("/observe/health/ready").expect(200).body();
         }
-    }
-
-    private static Path selfSignedFor127001() throws Exception {
-        Path folder = Programs.scratch("tls");
-        Path file = folder.resolve("keys.p12");
-        String keytool =
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-        String options = "-genkeypair -alias a -keyalg RSA -dname CN=test -ext san=ip:127.0.0.1 -storepass secret";
-        Programs.run(Stream.of(new String[] {keytool, "-keystore", file.toString()}, options.split(" ", -1))
-                .flatMap(Stream::of)
-                .toArray(String[]::new));
-        KeyStore store = KeyStore.getInstance(file.toFile(), "secret".toCharArray());
-        writePem(
-                folder.resolve("cert.pem"),
-                "CERTIFICATE",
-                store.getCertificate("a").getEncoded());
-        writePem(
-                folder.resolve("key.pem"),
-                "PRIVATE KEY",
-                store.getKey("a", "secret".toCharArray()).getEncoded());
-        return folder;
-    }
-
-    private static void writePem(Path file, String kind, byte[] content) throws Exception {
-        Files.writeString(
-                file,
-                "-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
-                        .formatted(kind, Base64.getMimeEncoder().encodeToString(content)));
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wadi.event.Text;
 import dev.wadi.testing.Api;
+import dev.wadi.testing.Certificates;
 import dev.wadi.testing.Node;
 import dev.wadi.testing.Programs;
 import dev.wadi.testing.ScriptClient;
@@ -120,28 +121,13 @@ class SseDeploymentTest {
 
     @Test
     void underTlsReadersThatShareFramesGetAllWhetherTheyKeepUpOrNot() throws Exception {
-        Programs.require("openssl");
-        Path certificate = Programs.scratch("tls").resolve("cert.pem");
-        String key = certificate.resolveSibling("key.pem").toString();
-        Programs.run(
-                "openssl",
-                "req",
-                "-x509",
-                "-newkey",
-                "rsa:2048",
-                "-nodes",
-                "-subj",
-                "/CN=localhost",
-                "-keyout",
-                key,
-                "-out",
-                certificate.toString());
-        HttpClient https = trusting(certificate);
+        Certificates tls = Certificates.forLocalhost();
+        HttpClient https = trusting(Path.of(tls.cert()));
         Api api = node.newTenant();
         try (Node secure = new Node(
                 "wadi.environment", node.environment(),
-                "wadi.http.tls.cert", certificate.toString(),
-                "wadi.http.tls.key", key)) {
+                "wadi.http.tls.cert", tls.cert(),
+                "wadi.http.tls.key", tls.key())) {
             Api overTls = new Api("https://localhost:" + secure.gateway().port(), api.token());
             try (Subscriber slow = new SseClient(https, overTls, "").live();
                     Subscriber quick = new SseClient(https, overTls, "").live()) {
