@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wadi.Backends;
+import dev.wadi.event.Event;
 import dev.wadi.event.Filter;
 import dev.wadi.log.Entry;
 import dev.wadi.log.EventLog;
 import dev.wadi.settings.Settings;
 import dev.wadi.testing.NatsServer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Streams declared as {@code wadi.streams.NAME.*}. In these tests' settings, ENV stands for the environment. */
 class FurtherStreamsTest extends Fixture {
@@ -142,6 +145,31 @@ class FurtherStreamsTest extends Fixture {
         assertThat(held("side")).isEqualTo(1);
         assertThatThrownBy(() -> declare("side.subjects=ENV.>", "side.retention=workqueue"))
                 .hasMessageContainingAll("wadi.streams.side", "cannot change");
+    }
+
+    /** As the data of an event, 0xFF takes a third more room in Base64, and a control character six times its own. */
+    @ParameterizedTest
+    @ValueSource(bytes = {(byte) 0xFF, 1, 'x'})
+    void aMessageOfTheLargestSizeBecomesADeadLetterAndIsRedrivenWhole(byte filling) throws Exception {
+        declare("side.subjects=ENV.>");
+        byte[] body = new byte[(int) nats.client().getMaxPayload()];
+        Arrays.fill(body, filling);
+        Running failing = start("big", from("side", null), policy(1, false, 1), FAIL);
+        nats.client().jetStream().publish(environment + ".a", body);
+        String id = awaitLetters("big", 1).get(0).id();
+        failing.drained().stop();
+
+        log.consumers().deadLetters().redrive("big", id);
+
+        Event event = start("big", from("side", null), QUICK, SUCCEED).next().event();
+        assertThat(Arrays.mismatch(event.data().toBytes(event.get("datacontenttype")), body))
+                .isEqualTo(-1);
+        eventually()
+                .until(() -> nats.api()
+                                .getStreamInfo("WADI_CONSUMERS_" + environment)
+                                .getStreamState()
+                                .getByteCount()
+                        < 10_000);
     }
 
     @ParameterizedTest

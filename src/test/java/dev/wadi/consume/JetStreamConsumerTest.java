@@ -50,6 +50,21 @@ class JetStreamConsumerTest extends ServerConsumerContract {
         assertThat(log.reader().unreadable()).isEqualTo(1);
     }
 
+    /** It gains its tenant on the way, and so outgrows the server's largest message. */
+    @Test
+    void anotherProgramsEventOfTheLargestSizeBecomesADeadLetter() throws Exception {
+        String start = "{\"specversion\":\"1.0\",\"id\":\"1\",\"source\":\"/s\",\"type\":\"a\",\"data\":\"";
+        String data = "x".repeat(largestEvent() - start.length() - 2);
+        nats.client()
+                .jetStream()
+                .publish("events." + environment + ".acme.a._", (start + data + "\"}").getBytes(UTF_8));
+
+        start("big", ALL, policy(1, false, 1), FAIL);
+
+        Entry kept = log.consumers().deadLetters().entry(awaitLetters("big", 1).get(0));
+        assertThat(kept.event().data().toBody("text/plain").equals(data)).isTrue();
+    }
+
     @Test
     void aRawSubjectSelects() {
         store("a", 1);

@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Dead letters in the ledger. The event is a message of its own, so that one of the largest size fits; beside it stands
+ * Dead letters in the ledger. The event is a message of its own, which a listing need not read; beside it stands
  * the letter, under {@code dead} or under {@code redriven}. Each change writes before it removes.
  */
 record JetStreamDeadLetters(Ledger ledger) implements DeadLetters {
@@ -83,7 +83,7 @@ record JetStreamDeadLetters(Ledger ledger) implements DeadLetters {
     @Override
     public @Nullable Entry entry(Letter letter) {
         MessageInfo stored = ledger.get(key(EVENT, letter));
-        byte[] json = stored == null ? null : stored.getData();
+        byte[] json = stored == null ? null : ledger.body(key(EVENT, letter), stored);
         return stored == null || json == null
                 ? null
                 : new Entry(
@@ -120,12 +120,21 @@ record JetStreamDeadLetters(Ledger ledger) implements DeadLetters {
     private void remove(long sequence, Letter letter) {
         ledger.remove(sequence);
         MessageInfo event = ledger.get(key(EVENT, letter));
+        if (event == null) {
+            return;
+        }
+        List<@Nullable MessageInfo> parts = ledger.parts(key(EVENT, letter), event);
         // A letter can move either way between two looks, but not there and back without a new event.
-        if (event != null
-                && ledger.get(key(REDRIVEN, letter)) == null
+        if (ledger.get(key(REDRIVEN, letter)) == null
                 && ledger.get(key(DEAD, letter)) == null
                 && ledger.get(key(REDRIVEN, letter)) == null) {
             ledger.remove(event.getSeq());
+            // A part that is newer than the event belongs to the next one.
+            for (MessageInfo part : parts) {
+                if (part != null && part.getSeq() < event.getSeq()) {
+                    ledger.remove(part.getSeq());
+                }
+            }
         }
     }
 

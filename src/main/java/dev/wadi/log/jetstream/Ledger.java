@@ -6,7 +6,11 @@ import io.nats.client.api.DiscardPolicy;
 import io.nats.client.api.MessageInfo;
 import io.nats.client.api.StreamConfiguration;
 import io.nats.client.impl.Headers;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,7 @@ final class Ledger {
     /** With this many messages, two for each dead letter, further ones are refused. */
     private static final long MAX_MESSAGES = 2_000_000;
 
+    private static final String PARTS = "Wadi-Parts";
     private static final int WRONG_LAST_SEQUENCE = 10071;
 
     private final EventStream stream;
@@ -44,8 +49,44 @@ final class Ledger {
         return prefix + key;
     }
 
+    /** A body that the server would not take goes first, in parts under {@code {key}.{index}}: see {@link #parts}. */
     void put(String key, @Nullable Headers headers, byte[] body) {
+        int limit = (int) stream.connection().getMaxPayload();
+        if (body.length + (headers == null ? 0 : headers.serializedLength()) <= limit) {
+            publish(key, headers, body);
+            return;
+        }
+        int parts = 0;
+        for (int from = 0; from < body.length; from += limit) {
+            publish(key + "." + parts++, null, Arrays.copyOfRange(body, from, Math.min(body.length, from + limit)));
+        }
+        publish(key, new Headers(headers).put(PARTS, Integer.toString(parts)), new byte[0]);
+    }
+
+    private void publish(String key, @Nullable Headers headers, byte[] body) {
         call(api -> api.jetStream().publish(subject(key), headers, body));
+    }
+
+    /** The further messages that hold the body of a key's message, in order. Null for one that is gone. */
+    List<@Nullable MessageInfo> parts(String key, MessageInfo message) {
+        String count = MessageDecoder.headers(message.getHeaders()).get(PARTS);
+        List<@Nullable MessageInfo> parts = new ArrayList<>();
+        while (count != null && parts.size() < Integer.parseInt(count)) {
+            parts.add(get(key + "." + parts.size()));
+        }
+        return parts;
+    }
+
+    /** All that was put under a key. Null if a part is gone. */
+    byte @Nullable [] body(String key, MessageInfo message) {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        for (MessageInfo part : parts(key, message)) {
+            if (part == null || part.getData() == null) {
+                return null;
+            }
+            body.writeBytes(part.getData());
+        }
+        return body.size() == 0 ? message.getData() : body.toByteArray();
     }
 
     /** False if the key is taken. */
