@@ -1,12 +1,13 @@
 package dev.wadi.web;
 
-import dev.wadi.event.Rejection;
+import dev.wadi.event.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.impl.HttpServerConnection;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -26,13 +27,21 @@ public final class Requests {
         return "websocket".equalsIgnoreCase(request.getHeader(HttpHeaders.UPGRADE));
     }
 
-    /** The query, with names in any letter case and a semicolon as plain text. */
+    /**
+     * The query, with names in any letter case. Vert.x's own reading takes the UTF-8 that curl leaves unencoded for
+     * Latin-1 and replaces broken escapes, which would name another type or tenant without a word.
+     */
     public static MultiMap parameters(HttpServerRequest request) {
-        try {
-            return request.params(true);
-        } catch (IllegalArgumentException e) {
-            throw Rejection.invalid("query", "The query is not percent-encoded correctly. Write a literal % as %25.");
+        MultiMap parameters = MultiMap.caseInsensitiveMultiMap();
+        for (String pair : Objects.requireNonNullElse(request.query(), "").split("&", -1)) {
+            String[] parts = pair.replace('+', ' ').split("=", 2);
+            if (!pair.isEmpty()) {
+                parameters.add(
+                        Text.percentDecode(parts[0], "query"),
+                        parts.length == 1 ? "" : Text.percentDecode(parts[1], "query"));
+            }
         }
+        return parameters;
     }
 
     /** Continues on an event loop. Whatever the future or the continuation throws goes to the failure handler. */
