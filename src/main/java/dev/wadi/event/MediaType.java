@@ -41,9 +41,15 @@ public final class MediaType {
 
     static Charset charset(String contentType) {
         Matcher charset = CHARSET.matcher(contentType);
+        if (!charset.find()) {
+            return StandardCharsets.UTF_8;
+        }
         try {
-            return charset.find() ? Charset.forName(charset.group(1)) : StandardCharsets.UTF_8;
-        } catch (IllegalArgumentException e) {
+            Charset named = Charset.forName(charset.group(1));
+            // A few can only be read, and a subscriber's client writes the text in its charset again.
+            named.newEncoder();
+            return named;
+        } catch (IllegalArgumentException | UnsupportedOperationException e) {
             throw invalid("Content-Type", "The charset " + quote(charset.group(1)) + " is unknown. Send UTF-8.");
         }
     }
