@@ -2,6 +2,8 @@ package dev.wadi.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -104,6 +106,17 @@ public final class Dice {
                 .mapToObj(Character::toString)
                 .map(letter -> oneIn(3) ? letter.toUpperCase(Locale.ROOT) : letter)
                 .collect(Collectors.joining());
+    }
+
+    /** The input in pieces of any length, empty ones too. */
+    public List<byte[]> cut(byte[] input) {
+        List<byte[]> pieces = new ArrayList<>();
+        int longest = oneIn(10) ? 2 : 100;
+        for (int start = 0, end; start < input.length; start = end) {
+            end = Math.min(input.length, start + below(longest + 1));
+            pieces.add(Arrays.copyOfRange(input, start, end));
+        }
+        return pieces;
     }
 
     public byte[] damage(byte[] input) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wadi.event.Rejection;
+import java.net.URLDecoder;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -63,6 +64,12 @@ public final class Fuzz {
     /** Text as the bytes that carry it, one character for each. */
     public static String wire(String text) {
         return new String(text.getBytes(UTF_8), ISO_8859_1);
+    }
+
+    /** The JDK's reading of percent-encoded bytes, to judge Wadi's by. */
+    public static String percentDecoded(String wire) {
+        return new String(
+                URLDecoder.decode(wire.replace("+", "%2B"), ISO_8859_1).getBytes(ISO_8859_1), UTF_8);
     }
 
     private static double run(int rounds, Trial trial) {

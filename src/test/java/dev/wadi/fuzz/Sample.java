@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -40,6 +41,17 @@ public final class Sample {
         data = dice.oneIn(8) ? null : spaced(value, dice.oneIn(3));
     }
 
+    /** A valid call of a SignalR hub, without its separator. */
+    public static String hubCall(Dice dice) {
+        return dice.pick(
+                        "{'type':1,'invocationId':'1','target':'Subscribe','arguments':[{'subscriptionId':'s','filter':"
+                                + "{'types':['a'],'expression':'x = 1'},"
+                                + "'condition':{'offset':300,'offsetPoint':7,'epoch':'e'}}]}",
+                        "{'type':1,'target':'Replay','arguments':[{'subscriptionId':'s','filter':{'sources':'/s'},"
+                                + "'from':1,'to':'now'}]}")
+                .replace('\'', '"');
+    }
+
     public Map<String, Object> attributes() {
         return attributes;
     }
@@ -68,6 +80,26 @@ public final class Sample {
             String encoded = Text.percentEncode(value.toString());
             headers.put(dice.anyCase("ce-" + name), dice.oneIn(5) ? '"' + encoded.replace("n", "\\n") + '"' : encoded);
         });
+        return headers;
+    }
+
+    /** Valid values for some of the other headers that a publish reads. */
+    public Map<String, String> otherHeaders() {
+        Map<String, String> headers = new TreeMap<>(Map.of(
+                "Content-Type", dice.pick("application/json", "text/plain; charset=utf-8", "image/png"),
+                "Content-Encoding", "identity",
+                "Idempotency-Key", "\"k" + dice.below(1 << 30) + "\"",
+                "Expected-Offset", "0",
+                "traceparent", "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01",
+                "tracestate", "a=b,c=d",
+                "ce-observedoffset", "7",
+                "ce-istransient", dice.pick("TRUE", "false", "false"),
+                "ce-customerid", "other"));
+        headers.keySet().removeIf(name -> dice.oneIn(2));
+        if (headers.containsKey("Expected-Offset")) {
+            headers.remove("ce-istransient");
+            headers.put("Expected-Scope", "subject");
+        }
         return headers;
     }
 

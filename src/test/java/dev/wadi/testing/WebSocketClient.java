@@ -2,6 +2,7 @@ package dev.wadi.testing;
 
 import java.net.URI;
 import java.net.http.WebSocket;
+import java.nio.ByteBuffer;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 
@@ -36,6 +37,10 @@ public final class WebSocketClient extends Subscriber implements WebSocket.Liste
 
     public void send(String text) {
         socket.sendText(text, true).join();
+    }
+
+    public void send(byte[] binary) {
+        socket.sendBinary(ByteBuffer.wrap(binary), true).join();
     }
 
     @Override
