@@ -11,8 +11,10 @@ import io.nats.client.support.JwtUtils;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("jetstream")
 class NatsAccessTest {
     @Test
     void passwordsAndTokensAreUsedAndNeverShown() {

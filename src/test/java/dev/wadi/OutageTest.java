@@ -11,9 +11,11 @@ import dev.wadi.testing.Subscriber;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The gateway while NATS fails under it. */
+@Tag("jetstream")
 class OutageTest {
     private static final String READY = "/observe/health/ready";
 

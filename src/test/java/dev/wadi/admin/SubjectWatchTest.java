@@ -14,8 +14,10 @@ import io.nats.client.impl.Headers;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("jetstream")
 class SubjectWatchTest {
     private static final byte[] BODY = {'{', '}'};
 

@@ -9,8 +9,10 @@ import dev.wadi.testing.Node;
 import io.nats.client.Connection;
 import io.nats.client.Subscription;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("jetstream")
 class NatsBusTest extends BusBehaviours {
     private final NatsServer nats = new NatsServer();
 

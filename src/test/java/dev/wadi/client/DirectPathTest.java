@@ -19,8 +19,10 @@ import io.nats.client.api.MessageInfo;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("jetstream")
 class DirectPathTest extends ClientContract {
     @Override
     String transport() {

@@ -21,12 +21,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Streams declared as {@code wadi.streams.NAME.*}. In these tests' settings, ENV stands for the environment. */
+@Tag("jetstream")
 class FurtherStreamsTest extends Fixture {
     private final NatsServer nats = NatsServer.shared();
 

@@ -13,8 +13,10 @@ import dev.wadi.testing.NatsServer;
 import io.nats.client.PurgeOptions;
 import io.nats.client.api.ConsumerConfiguration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("jetstream")
 class JetStreamConsumerTest extends ServerConsumerContract {
     private final NatsServer nats = NatsServer.shared();
 

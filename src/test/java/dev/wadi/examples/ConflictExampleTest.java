@@ -7,8 +7,10 @@ import dev.wadi.testing.Api;
 import dev.wadi.testing.Node;
 import dev.wadi.testing.RouteFolder;
 import dev.wadi.testing.Subscriber;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("jetstream")
 class ConflictExampleTest {
     private static String edit(Api api, long observed) {
         String event = Api.event("doc.edited", "a.b").replace("}", ",\"observedoffset\":\"" + observed + "\"}");

@@ -15,8 +15,10 @@ import io.nats.client.Message;
 import io.nats.client.Subscription;
 import io.nats.client.impl.Headers;
 import org.apache.camel.component.nats.NatsConsumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("jetstream")
 class NatsBridgeExampleTest {
     private static Node start(NatsServer nats) {
         String routes = new RouteFolder().copyExample("nats-bridge.yaml").path().toString();

@@ -4,7 +4,9 @@ import dev.wadi.testing.NatsServer;
 import dev.wadi.testing.Node;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 
+@Tag("jetstream")
 class ClusterOrderingTest extends OrderingBehaviours {
     private final List<NatsServer> cluster = NatsServer.cluster();
 

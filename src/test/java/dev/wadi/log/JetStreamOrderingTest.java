@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wadi.testing.Api;
 import dev.wadi.testing.NatsServer;
 import dev.wadi.testing.Node;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("jetstream")
 class JetStreamOrderingTest extends OrderingBehaviours {
     private final NatsServer nats = NatsServer.shared();
 

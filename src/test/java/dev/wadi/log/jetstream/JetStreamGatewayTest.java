@@ -5,7 +5,9 @@ import dev.wadi.testing.NatsServer;
 import dev.wadi.testing.Node;
 import io.nats.client.PurgeOptions;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+@Tag("jetstream")
 class JetStreamGatewayTest extends GatewayBehaviours {
     @Override
     protected List<String> settings() {

@@ -10,8 +10,10 @@ import dev.wadi.log.ServerLogContract;
 import dev.wadi.testing.NatsServer;
 import io.nats.client.api.StreamConfiguration;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("jetstream")
 class JetStreamLogTest extends ServerLogContract {
     private final NatsServer nats = NatsServer.shared();
     private NatsServer own;

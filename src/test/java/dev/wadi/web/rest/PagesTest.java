@@ -10,10 +10,12 @@ import io.nats.client.PurgeOptions;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("jetstream")
 class PagesTest {
     /** With next to no tail, pages come from the log. */
     private static final Node NODE = new Node("wadi.tail.size", "1KiB");

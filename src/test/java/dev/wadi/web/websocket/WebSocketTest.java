@@ -17,8 +17,10 @@ import dev.wadi.web.SubscriptionBehaviours;
 import java.net.http.WebSocketHandshakeException;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("jetstream")
 class WebSocketTest extends SubscriptionBehaviours {
     @Override
     protected Subscriber connect(Api api, String query) {
