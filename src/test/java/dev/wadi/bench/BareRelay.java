@@ -66,6 +66,6 @@ final class BareRelay implements AutoCloseable {
     public void close() throws Exception {
         writing.close();
         reading.close();
-        server.stream().api().deleteStream(server.stream().name());
+        server.stream().delete();
     }
 }

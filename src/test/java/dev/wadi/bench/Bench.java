@@ -42,7 +42,11 @@ public final class Bench implements Callable<Integer> {
                     ReplayRows.targets(),
                     ScaleRows.targets(),
                     FanOutRows.features(),
-                    List.of(ScaleRows.unmatchedExpressions(), PublishRows.conditional()))
+                    List.of(ScaleRows.unmatchedExpressions(), PublishRows.conditional()),
+                    ConsumerRows.rows(),
+                    ClientRows.rows(),
+                    CommandRows.rows(),
+                    LogRows.rows())
             .flatMap(List::stream)
             .toList();
 
@@ -159,6 +163,9 @@ public final class Bench implements Callable<Integer> {
     private void save(List<Line> lines) throws Exception {
         if (markdown != null) {
             Files.writeString(FOLDER.resolve(markdown), Report.markdown(lines));
+        }
+        if (chart != null) {
+            Files.writeString(FOLDER.resolve(chart), Chart.svg(lines));
         }
     }
 

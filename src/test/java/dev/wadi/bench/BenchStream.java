@@ -37,6 +37,10 @@ record BenchStream(JetStreamManagement api, String environment) {
         return unchecked(() -> api.getStreamInfo(name())).getStreamState().getLastSequence();
     }
 
+    void delete() {
+        unchecked(() -> api.deleteStream(name()));
+    }
+
     void purge() {
         unchecked(() -> api.purgeStream(name()));
     }

@@ -49,6 +49,12 @@ record Meter(List<Long> server, List<Long> store) {
         return new Reading(System.nanoTime() / 1e9, cpu(server), cpu(store), generator);
     }
 
+    Figures time(long count, Runnable work) {
+        Reading start = read();
+        work.run();
+        return start.until(read(), count, null);
+    }
+
     /** Gives up after ten seconds. */
     void awaitIdle() {
         List<Long> all = Stream.concat(server.stream(), store.stream()).toList();

@@ -94,6 +94,10 @@ public final class KafkaBroker implements AutoCloseable {
         unchecked(() -> Files.writeString(folder.resolve(file), text));
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public String servers() {
         return "127.0.0.1:" + port;
     }

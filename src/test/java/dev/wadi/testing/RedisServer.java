@@ -33,6 +33,10 @@ public final class RedisServer implements AutoCloseable {
         this("");
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public String url() {
         return "redis://127.0.0.1:" + port;
     }
