@@ -68,6 +68,19 @@ class JetStreamConsumerTest extends ServerConsumerContract {
     }
 
     @Test
+    void aNodesOwnConsumerOutlivesThePausesBetweenEvents() throws Exception {
+        Running own = startOwn("own", QUICK, SUCCEED);
+
+        for (int i = 0; i < 3; i++) {
+            store("a", 1);
+            own.next();
+        }
+
+        assertThat(nats.api().getConsumerInfo(environment, "own").getDelivered().getConsumerSequence())
+                .isEqualTo(3);
+    }
+
+    @Test
     void aRawSubjectSelects() {
         store("a", 1);
         store("b", 1);

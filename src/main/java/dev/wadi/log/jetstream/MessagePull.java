@@ -98,7 +98,7 @@ final class MessagePull implements Pull {
                 return message;
             }
             Status status = message.getStatus();
-            if (status.getCode() == Status.REQUEST_TIMEOUT_CODE) {
+            if (PullInbox.isDry(status)) {
                 owed = 0;
                 return null;
             }

@@ -4,6 +4,7 @@ import io.nats.client.Connection;
 import io.nats.client.Message;
 import io.nats.client.PullRequestOptions;
 import io.nats.client.Subscription;
+import io.nats.client.support.Status;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,11 @@ final class PullInbox implements AutoCloseable {
         } catch (IllegalStateException disconnected) {
             // The server will deliver them again unasked.
         }
+    }
+
+    /** Whether a request ended for want of messages. For one that has had some, 2.10 says 408 and 2.15 says 404. */
+    static boolean isDry(Status status) {
+        return status.getCode() == Status.NOT_FOUND_CODE || status.getCode() == Status.REQUEST_TIMEOUT_CODE;
     }
 
     private boolean isCurrentStatus(Message message) {

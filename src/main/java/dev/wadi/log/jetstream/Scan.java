@@ -1,5 +1,7 @@
 package dev.wadi.log.jetstream;
 
+import static dev.wadi.log.jetstream.PullInbox.isDry;
+
 import dev.wadi.event.Json;
 import dev.wadi.log.Entry;
 import dev.wadi.log.Query;
@@ -121,10 +123,6 @@ final class Scan implements AutoCloseable {
 
     private static boolean isFull(Status status) {
         return Status.MESSAGE_SIZE_EXCEEDS_MAX_BYTES.equals(status.getMessage());
-    }
-
-    private static boolean isDry(Status status) {
-        return status.getCode() == Status.NOT_FOUND_CODE || status.getCode() == Status.REQUEST_TIMEOUT_CODE;
     }
 
     @Override
