@@ -2,8 +2,10 @@ package dev.wadi.subscribe;
 
 import dev.wadi.auth.Caller;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -30,6 +32,7 @@ public final class Shard {
     private final AtomicBoolean roundDue = new AtomicBoolean();
     private final Queue<Rendered> transients = new ConcurrentLinkedQueue<>();
     private final AtomicLong transientBytes = new AtomicLong();
+    private final Set<Subscription> awaitingRound = new LinkedHashSet<>();
     private volatile Tail.Mark mark;
 
     /** With no subscriptions, the shard is not woken and its mark means nothing. */
@@ -64,6 +67,7 @@ public final class Shard {
 
     void leave(Audience audience, Subscription subscription) {
         audiences.leave(audience, subscription);
+        awaitingRound.remove(subscription);
         stats.subscriptions.decrement();
         empty = audiences.all().isEmpty();
     }
@@ -71,6 +75,10 @@ public final class Shard {
     /** Every live subscription has been sent its events up to here. */
     Tail.Mark mark() {
         return mark;
+    }
+
+    void resumeAfterRound(Subscription subscription) {
+        awaitingRound.add(subscription);
     }
 
     void later(Runnable task) {
@@ -118,6 +126,10 @@ public final class Shard {
             if (stretch.through() < tail.end().offset()) {
                 wake();
             }
+        }
+        if (!awaitingRound.isEmpty()) {
+            awaitingRound.forEach(Subscription::resume);
+            awaitingRound.clear();
         }
         if (!transients.isEmpty()) {
             fanOut(takeTransients());

@@ -174,7 +174,12 @@ public final class Subscription {
         knownEnd = bounds.last();
     }
 
+    /** The feed may lag behind the log, and history is not done before all that was stored at the start has come. */
     private void goLive(Cursor at) {
+        if (!caughtUp && at.offset() < knownEnd) {
+            shard.resumeAfterRound(this);
+            return;
+        }
         live = true;
         if (!caughtUp) {
             caughtUp = true;

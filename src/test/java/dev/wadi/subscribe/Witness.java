@@ -89,11 +89,9 @@ final class Witness implements Sink {
         }
         assertThat(notice.epoch()).isEqualTo(epoch);
         position = notice.offset();
-        if (notice.kind() == Kind.END) {
-            gone = true;
-            if (epoch.equals(epochAtJoin)) {
-                assertThat(position).isGreaterThanOrEqualTo(Math.min(request.to(), lastAtJoin));
-            }
+        gone = notice.kind() == Kind.END;
+        if ((gone || notice.kind() == Kind.CAUGHTUP) && epoch.equals(epochAtJoin)) {
+            assertThat(position).as("the end of history").isGreaterThanOrEqualTo(Math.min(request.to(), lastAtJoin));
         }
     }
 
