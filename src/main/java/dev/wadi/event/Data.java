@@ -30,6 +30,9 @@ public final class Data {
     }
 
     public static Data ofText(String text) {
+        if (Attributes.hasLoneSurrogate(text)) {
+            throw Rejection.invalid("body", "The text holds half of a surrogate pair. Send whole characters.");
+        }
         return new Data(quoted(JsonStringEncoder.getInstance().quoteAsUTF8(text)), false);
     }
 

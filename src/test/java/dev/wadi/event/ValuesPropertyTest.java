@@ -50,7 +50,9 @@ class ValuesPropertyTest {
     @Test
     void aBodyOfAnyMediaTypeIsRefusedOrComesBackTheSame() {
         Fuzz.bothWays(3000, dice -> {
-            Charset charset = dice.oneIn(2) ? UTF_8 : dice.pick(CHARSETS);
+            Charset charset = dice.oneIn(2)
+                    ? Charset.forName(dice.pick("UTF-8", "UTF-16", "UTF-32", "CESU-8"))
+                    : dice.pick(CHARSETS);
             String plain = dice.pick("text/plain", "Application/XML", "application/vnd.x.v1+json", "image/png")
                     + dice.pick("; charset=%s", ";Charset=\"%s\"", "; a=b; charset=%s ; c=d", "")
                             .formatted(charset.name());
