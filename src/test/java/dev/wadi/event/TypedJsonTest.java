@@ -1,0 +1,30 @@
+package dev.wadi.event;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** JSON as people type, paste and join it. */
+class TypedJsonTest {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            textBlock =
+                    """
+            {"type":"a","source":"/s",}          | Remove the comma
+            [{"type":"a","source":"/s"},]        | a comma is too many
+            {"type":"a" /* b */}                 | no comments
+            {'type':'a'}                         | straight double quotes
+            {"type":“a”}                         | straight double quotes
+            {"type":"a",\u00a0"source":"/s"}     | no-break space
+            [{"type":"a","source":"/s"},\uFEFF{}] | byte-order mark
+            {"data":NaN}                         | 'NaN'
+            """)
+    void aSlipIsRefusedWithItsPlaceAndCause(String json, String cause) {
+        assertThatThrownBy(() -> new EventParser(200, 1000).shortForm(json.getBytes(UTF_8)))
+                .hasMessageContainingAll("line 1, column", cause);
+    }
+}
