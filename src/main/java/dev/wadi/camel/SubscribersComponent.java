@@ -63,7 +63,7 @@ public final class SubscribersComponent extends DefaultComponent {
         hub.offer(
                 event == entry.event()
                         ? entry
-                        : new Entry(
+                        : Entry.of(
                                 entry.epoch(),
                                 entry.offset(),
                                 event.with(

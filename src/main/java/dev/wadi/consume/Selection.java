@@ -39,7 +39,7 @@ public record Selection(
     boolean admits(Event event) {
         var expression = filter.expression();
         return (tenant == null || tenant.equals(event.tenant()))
-                && filter.admits(event.type(), event.resource(), event.source())
+                && filter.admits(event)
                 && (expression == null || expression.test(event.attributes()));
     }
 

@@ -64,7 +64,7 @@ final class AttributeMap extends AbstractMap<String, Object> {
             values[index] = value;
             return before;
         }
-        if (size >= MAX_SIZE && !Attributes.STAMPED.contains(name) && countOwn() >= MAX_SIZE) {
+        if (size >= MAX_SIZE && isOwn(name) && countOwn() >= MAX_SIZE) {
             throw Rejection.invalid(
                     "body", "An event has at most " + MAX_SIZE + " attributes. Move values into 'data'.");
         }
@@ -122,9 +122,12 @@ final class AttributeMap extends AbstractMap<String, Object> {
     }
 
     private long countOwn() {
-        return Arrays.stream(names, 0, size)
-                .filter(name -> !Attributes.STAMPED.contains(name))
-                .count();
+        return Arrays.stream(names, 0, size).filter(AttributeMap::isOwn).count();
+    }
+
+    /** Wadi adds the others to an event that may be full. */
+    private static boolean isOwn(String name) {
+        return !Attributes.STAMPED.contains(name) && !name.equals("traceparent") && !name.equals("tracestate");
     }
 
     private int indexOf(Object name) {

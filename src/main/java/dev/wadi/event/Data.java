@@ -15,7 +15,7 @@ public final class Data {
     private final byte[] json;
     private final boolean binary;
 
-    private Data(byte[] json, boolean binary) {
+    Data(byte[] json, boolean binary) {
         this.json = json;
         this.binary = binary;
     }

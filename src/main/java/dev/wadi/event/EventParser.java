@@ -89,6 +89,31 @@ public final class EventParser {
         return read(json, this::value);
     }
 
+    /** @param dataStart where the data's JSON begins, or -1 */
+    record Head(AttributeMap attributes, int dataStart, boolean binary) {}
+
+    /**
+     * Reads what {@link Event#toJson} wrote, up to the data. It runs on threads that all tenants share, so a text that
+     * only claims that origin gives the attributes before its fault, and no exception.
+     */
+    Head head(byte[] json) {
+        AttributeMap attributes = new AttributeMap();
+        try (JsonParser parser = factory.createParser(json)) {
+            parser.nextToken();
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                parser.nextToken();
+                if (name.equals("data") || name.equals("data_base64")) {
+                    return new Head(
+                            attributes, (int) parser.currentTokenLocation().getByteOffset(), !name.equals("data"));
+                }
+                attributes.put(name, member(name, parser, json, false));
+            }
+            return new Head(attributes, -1, false);
+        } catch (IOException | Rejection e) {
+            return new Head(attributes, -1, false);
+        }
+    }
+
     private interface Reader<T> {
         T read(JsonParser parser, byte[] text) throws IOException;
     }

@@ -10,7 +10,9 @@ public record Filter(
     public static final Filter ALL = new Filter(Patterns.ANY, Patterns.ANY, Patterns.ANY, null);
 
     /** The three cheap parts, without the expression. */
-    public boolean admits(String type, String resource, String source) {
-        return types.matches(type) && resources.matches(resource) && sources.matches(source);
+    public boolean admits(Event event) {
+        return types.matches(event.type())
+                && resources.matches(event.resource())
+                && (sources.isAny() || sources.matches(event.source()));
     }
 }

@@ -3,12 +3,12 @@ package dev.wadi.event;
 import static dev.wadi.event.Rejection.invalid;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.HexFormat;
 
 /** Strict decoding: bytes that are not text are refused, never replaced. */
@@ -29,20 +29,25 @@ public final class Text {
 
     /** Undoes one round of percent-encoding in a header's value, each of whose characters stands for a byte. */
     public static String percentDecode(String value, String field) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(value.length());
+        byte[] bytes = new byte[value.length()];
+        int length = 0;
+        int bits = 0;
         int i = 0;
         while (i < value.length()) {
-            char c = value.charAt(i++);
+            int c = value.charAt(i++);
             if (c == '%' && isHexPair(value, i)) {
-                bytes.write(HexFormat.fromHexDigits(value, i, i + 2));
+                c = HexFormat.fromHexDigits(value, i, i + 2);
                 i += 2;
             } else if (c == '%' || c > 0xFF) {
                 throw invalid(field, "'" + field + "' is not percent-encoded correctly. Write a literal % as %25.");
-            } else {
-                bytes.write(c);
             }
+            bytes[length++] = (byte) c;
+            bits |= c;
         }
-        return decode(bytes.toByteArray(), UTF_8, field).toString();
+        if (bits >= 0x80) {
+            return decode(Arrays.copyOf(bytes, length), UTF_8, field).toString();
+        }
+        return length == value.length() ? value : new String(bytes, 0, length, UTF_8);
     }
 
     public static String percentEncode(String value) {

@@ -2,6 +2,8 @@ package dev.wadi.log;
 
 import dev.wadi.event.Attributes;
 import dev.wadi.event.Event;
+import dev.wadi.event.WrittenEvent;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,15 +22,16 @@ public record Entry(String epoch, long offset, Event event, Headers headers) {
         String get(String name);
     }
 
-    public Entry {
-        Map<String, String> stamps = new LinkedHashMap<>(4);
-        stamps.put(Attributes.OFFSET, Long.toString(offset));
-        stamps.put(Attributes.EPOCH, epoch);
-        event = event.with(stamps);
+    /** Stamps the event, in place of any offset and epoch that it has. */
+    public static Entry of(String epoch, long offset, Event event, Headers headers) {
+        return new Entry(epoch, offset, WrittenEvent.of(unstamped(event)).at(epoch, offset), headers);
     }
 
-    public Entry(String epoch, long offset, Event event) {
-        this(epoch, offset, event, name -> null);
+    public static Event unstamped(Event event) {
+        Map<String, @Nullable String> none = new HashMap<>();
+        none.put(Attributes.OFFSET, null);
+        none.put(Attributes.EPOCH, null);
+        return event.with(none);
     }
 
     /** What a reader of headers alone gets: the three values of the subject, and a stand-in for id and source. */
@@ -38,7 +41,7 @@ public record Entry(String epoch, long offset, Event event, Headers headers) {
         attributes.put(Attributes.TENANT, tenant);
         attributes.put(Attributes.RESOURCE, resource);
         attributes.values().removeIf(""::equals);
-        return new Entry(epoch, offset, Event.of(attributes, null), headers);
+        return of(epoch, offset, Event.of(attributes, null), headers);
     }
 
     /** The required attributes, for a message that does not supply its own. */

@@ -4,19 +4,24 @@ import dev.wadi.event.Attributes;
 import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
 import dev.wadi.event.Rejection;
+import dev.wadi.event.WrittenEvent;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** From what is stored to events. Other programs can write to a log, so nothing in it is taken on trust. */
+/** From what is stored to events. Other programs can write to a log, so all that Wadi did not write is checked. */
 public final class EntryDecoder {
     private static final Logger LOG = LoggerFactory.getLogger(EntryDecoder.class);
 
-    /** A message as a back end holds it. */
+    /**
+     * A message as a back end holds it.
+     *
+     * @param own it bears the mark of Wadi's writer, which checked the event and made its subject
+     */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and not worth a copy.
-    public record Stored(String epoch, long offset, String subject, byte[] json, Entry.Headers headers) {}
+    public record Stored(String epoch, long offset, String subject, byte[] json, boolean own, Entry.Headers headers) {}
 
     private final Subjects subjects;
     private String countedEpoch = "";
@@ -48,6 +53,12 @@ public final class EntryDecoder {
             return Entry.outline(
                     message.epoch(), message.offset(), values.get(0), values.get(1), values.get(2), message.headers());
         }
+        if (message.own() && isObject(message.json())) {
+            List<String> values = subjects.values(subject);
+            WrittenEvent event = new WrittenEvent(message.json(), values.get(0), values.get(1), values.get(2));
+            return new Entry(
+                    message.epoch(), message.offset(), event.at(message.epoch(), message.offset()), message.headers());
+        }
         Event event = EventParser.ACCEPTED.structured(message.json());
         if (event.tenant().isEmpty()) {
             event = event.with(Map.of(Attributes.TENANT, subjects.tenant(subject)));
@@ -56,7 +67,11 @@ public final class EntryDecoder {
         if (!subjects.of(event).equals(subject)) {
             throw Rejection.invalid("subject", "Its attributes put it on " + subjects.of(event) + ".");
         }
-        return new Entry(message.epoch(), message.offset(), event, message.headers());
+        return Entry.of(message.epoch(), message.offset(), event, message.headers());
+    }
+
+    private static boolean isObject(byte[] json) {
+        return json.length > 2 && json[0] == '{' && json[json.length - 1] == '}';
     }
 
     public synchronized long unreadable() {

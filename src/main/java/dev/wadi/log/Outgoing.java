@@ -8,18 +8,17 @@ import dev.wadi.event.Rejection;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A stamped event, ready to store: its subject, its identity for deduplication and its bytes. */
 public final class Outgoing {
-    private static final int IDENTITY_BYTES = 16;
     private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(Outgoing::sha256);
 
     private final Event event;
     private final Subjects subjects;
     private final String subject;
-    private final String identity;
+    private final UUID identity;
     private final byte[] json;
     private final @Nullable Trace trace;
     private final @Nullable Condition condition;
@@ -86,9 +85,16 @@ public final class Outgoing {
         return observedOffset;
     }
 
-    /** The same for every retry of an event, and never the same across tenants. */
-    public String identity() {
+    /** 128 bits of a hash: the same for every retry of an event, and never the same across tenants. */
+    public UUID identity() {
         return identity;
+    }
+
+    public byte[] identityBytes() {
+        return ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(identity.getMostSignificantBits())
+                .putLong(identity.getLeastSignificantBits())
+                .array();
     }
 
     public byte[] json() {
@@ -120,7 +126,7 @@ public final class Outgoing {
     }
 
     /** Each part goes in behind its length, so that no two lists of parts hash alike. */
-    private static String hash(String... parts) {
+    private static UUID hash(String... parts) {
         MessageDigest digest = SHA_256.get();
         for (String part : parts) {
             byte[] bytes = part.getBytes(UTF_8);
@@ -128,7 +134,8 @@ public final class Outgoing {
                     ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
             digest.update(bytes);
         }
-        return HexFormat.of().formatHex(digest.digest(), 0, IDENTITY_BYTES);
+        ByteBuffer hash = ByteBuffer.wrap(digest.digest());
+        return new UUID(hash.getLong(), hash.getLong());
     }
 
     private static MessageDigest sha256() {

@@ -40,7 +40,7 @@ public final class Parcels {
 
     public static Entry entry(byte[] parcel) {
         Label label = head(parcel, Label.class);
-        return new Entry(
+        return Entry.of(
                 label.epoch(), label.offset(), EventParser.ACCEPTED.structured(rest(parcel)), headers(label.headers()));
     }
 

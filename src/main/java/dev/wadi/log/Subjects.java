@@ -6,7 +6,6 @@ import dev.wadi.event.Attributes;
 import dev.wadi.event.Event;
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Text;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,11 +57,15 @@ public final class Subjects {
 
     /** The tenant, type and resource that a subject of this environment names. */
     public List<String> values(String subject) {
-        String[] tokens = subject.substring(prefix.length()).split("\\.", -1);
-        if (tokens.length != 3) {
+        int first = subject.indexOf('.', prefix.length());
+        int second = subject.indexOf('.', first + 1);
+        if (first < 0 || second < 0 || subject.indexOf('.', second + 1) >= 0) {
             throw Rejection.invalid("subject", "It does not name a tenant, a type and a resource.");
         }
-        return Arrays.stream(tokens).map(Subjects::unescape).toList();
+        return List.of(
+                unescape(subject.substring(prefix.length(), first)),
+                unescape(subject.substring(first + 1, second)),
+                unescape(subject.substring(second + 1)));
     }
 
     /** A value as one token of {@code [A-Za-z0-9_-]}. No two values give the same token. */
@@ -86,6 +89,9 @@ public final class Subjects {
     }
 
     public static String unescape(String token) {
+        if (token.indexOf('_') < 0) {
+            return token;
+        }
         return token.equals("_") ? "" : Text.percentDecode(token.replace('_', '%'), "subject");
     }
 

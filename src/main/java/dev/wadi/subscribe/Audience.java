@@ -23,7 +23,7 @@ final class Audience {
     }
 
     boolean matches(Rendered event) {
-        return selection.admits(event) && (expression == null || expression.test(event));
+        return selection.admits(event.event) && (expression == null || expression.test(event));
     }
 
     void add(Subscription member) {

@@ -50,15 +50,17 @@ final class AudienceIndex {
     }
 
     void offer(Rendered event, List<Audience> unflushed) {
-        offer(tenants.get(event.tenant), event, unflushed);
+        offer(tenants.get(event.event.tenant()), event, unflushed);
         offer(tenants.get(null), event, unflushed);
     }
 
     private static void offer(@Nullable Tenant tenant, Rendered event, List<Audience> unflushed) {
         if (tenant != null) {
-            tenant.byResource.offer(event.resource, event, unflushed);
-            tenant.bySource.offer(event.source, event, unflushed);
-            tenant.byType.offer(event.type, event, unflushed);
+            tenant.byResource.offer(event.event.resource(), event, unflushed);
+            if (!tenant.bySource.isEmpty()) {
+                tenant.bySource.offer(event.event.source(), event, unflushed);
+            }
+            tenant.byType.offer(event.event.type(), event, unflushed);
         }
     }
 
@@ -113,6 +115,10 @@ final class AudienceIndex {
                 remove(prefixed, prefix, audience);
                 lengths.computeIfPresent(prefix.length(), (length, count) -> count == 1 ? null : count - 1);
             }
+        }
+
+        boolean isEmpty() {
+            return whole.isEmpty() && prefixed.isEmpty();
         }
 
         void offer(String value, Rendered event, List<Audience> unflushed) {

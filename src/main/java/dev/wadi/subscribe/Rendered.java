@@ -1,12 +1,11 @@
 package dev.wadi.subscribe;
 
 import dev.wadi.event.Event;
-import dev.wadi.event.EventParser;
+import dev.wadi.event.WrittenEvent;
 import dev.wadi.log.Entry;
 import dev.wadi.log.Trace;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /** An event as subscribers get it: written out once, with little else kept beside the bytes. */
 public final class Rendered {
@@ -14,24 +13,15 @@ public final class Rendered {
     private static final AtomicLong SERIALS = new AtomicLong();
 
     final long serial = SERIALS.getAndIncrement();
-    final String tenant;
-    final String type;
-    final String resource;
-    final String source;
+    final WrittenEvent event;
 
     private final String epoch;
     private final long offset;
-    private final byte[] json;
-    private volatile @Nullable Map<String, Object> attributes;
 
     private Rendered(Event event, String epoch, long offset) {
-        this.tenant = event.tenant();
-        this.type = event.type();
-        this.resource = event.resource();
-        this.source = event.source();
+        this.event = WrittenEvent.of(event);
         this.epoch = epoch;
         this.offset = offset;
-        this.json = event.toJson();
     }
 
     /** Subscribers see no headers, so a stored trace becomes attributes, unless the event has its own. */
@@ -63,19 +53,14 @@ public final class Rendered {
 
     /** Valid UTF-8 on one line. Shared: do not change it. */
     public byte[] json() {
-        return json;
+        return event.toJson();
     }
 
     int weight() {
-        return json.length + OVERHEAD_BYTES;
+        return json().length + OVERHEAD_BYTES;
     }
 
     Map<String, Object> attributes() {
-        Map<String, Object> parsed = attributes;
-        if (parsed == null) {
-            parsed = Map.copyOf(EventParser.ACCEPTED.structured(json).attributes());
-            attributes = parsed;
-        }
-        return parsed;
+        return event.attributes();
     }
 }

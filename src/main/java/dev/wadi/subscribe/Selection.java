@@ -2,6 +2,7 @@ package dev.wadi.subscribe;
 
 import dev.wadi.auth.Caller;
 import dev.wadi.auth.Scope;
+import dev.wadi.event.Event;
 import dev.wadi.event.Filter;
 import dev.wadi.log.Query;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +15,8 @@ record Selection(@Nullable String tenant, Filter filter) {
     }
 
     /** Everything but the expression. */
-    boolean admits(Rendered event) {
-        return (tenant == null || tenant.equals(event.tenant))
-                && filter.admits(event.type, event.resource, event.source);
+    boolean admits(Event event) {
+        return (tenant == null || tenant.equals(event.tenant())) && filter.admits(event);
     }
 
     Query.Slice slice() {

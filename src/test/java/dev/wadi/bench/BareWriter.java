@@ -19,7 +19,7 @@ final class BareWriter {
     /** The events of one tenant and resource. */
     record Series(String subject, Template json, int group) {}
 
-    private static final String ID_PREFIX = "0".repeat(24);
+    private static final String ID_PREFIX = "w1-00000000-0000-0000-0000-0000";
 
     private final JetStream jetStream;
     private final BenchStream stream;

@@ -82,11 +82,12 @@ final class ClientRows {
             Stream<IntFunction<CompletableFuture<?>>> ways = Stream.of(
                     i -> bare.publishAsync(
                             sealed.get(i).subject(),
-                            new Headers().put("Nats-Msg-Id", sealed.get(i).identity()),
+                            new Headers()
+                                    .put("Nats-Msg-Id", sealed.get(i).identity().toString()),
                             sealed.get(i).json()),
                     i -> bare.publishAsync(
                             sealed.get(i).subject(),
-                            BareWriter.headers(sealed.get(i).identity(), name),
+                            BareWriter.headers(sealed.get(i).identity().toString(), name),
                             sealed.get(i).json()),
                     i -> client.publishAsync(WHO, events.get(i)),
                     i -> {

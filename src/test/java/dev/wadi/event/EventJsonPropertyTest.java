@@ -115,8 +115,12 @@ class EventJsonPropertyTest {
             Map<String, Object> expected = new HashMap<>(event.attributes());
             expected.putAll(Map.of("offset", "42", "epoch", "e"));
 
-            byte[] delivered = new Entry("e", 42, event).event().toJson();
+            Event placed = Entry.of("e", 42, event, name -> null).event();
+            byte[] delivered = placed.toJson();
 
+            assertThat(placed.attributes()).isEqualTo(expected);
+            assertThat(Entry.unstamped(placed).toJson())
+                    .isEqualTo(Entry.unstamped(event).toJson());
             assertThat(characters(delivered)).doesNotContain("\n", "\r");
             assertThat(EventParser.ACCEPTED.structured(delivered).attributes()).isEqualTo(expected);
             return true;

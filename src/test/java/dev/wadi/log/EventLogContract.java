@@ -106,10 +106,10 @@ public abstract class EventLogContract {
         Receipt receipt = log.writer().append(List.of(event)).join().get(0);
         assertThat(receipt).isEqualTo(new Receipt(log.reader().bounds().epoch(), 1, false));
 
-        String stamps = ",\"offset\":\"1\",\"epoch\":\"" + receipt.epoch() + "\"";
+        String stamps = "{\"offset\":\"1\",\"epoch\":\"" + receipt.epoch() + "\",";
         assertThat(readAll(Slice.ALL, 1, 1, 10, 1000))
                 .extracting(entry -> entry.event().toString())
-                .containsExactly(new String(event.json(), UTF_8).replace(",\"data\"", stamps + ",\"data\""));
+                .containsExactly(stamps + new String(event.json(), UTF_8).substring(1));
     }
 
     @Test

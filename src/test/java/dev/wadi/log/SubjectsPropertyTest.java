@@ -49,13 +49,32 @@ class SubjectsPropertyTest {
     }
 
     @Test
+    void aDamagedMessageThatClaimsToBeWadisOwnKeepsItsSubjectsTenantAndThrowsAtNoReader() {
+        EntryDecoder decoder = new EntryDecoder(SUBJECTS);
+        Fuzz.bothWays(2000, dice -> {
+            Event event = event(dice, dice.name());
+            Entry entry = decoder.decode(
+                    new EntryDecoder.Stored(
+                            "epoch", 7, SUBJECTS.of(event), dice.damage(event.toJson()), true, name -> null),
+                    false);
+
+            if (entry != null) {
+                assertThat(SUBJECTS.of(entry.event())).isEqualTo(SUBJECTS.of(event));
+                assertThat(entry.event().attributes()).containsEntry("offset", "7");
+                assertThat(Entry.unstamped(entry.event()).toJson()).isNotEmpty();
+            }
+            return entry != null;
+        });
+    }
+
+    @Test
     void aStoredMessageIsRefusedUnlessItLiesOnItsOwnSubject() {
         EntryDecoder decoder = new EntryDecoder(SUBJECTS);
         Fuzz.bothWays(2000, dice -> {
             Event event = event(dice, dice.name());
             String subject = dice.oneIn(2) ? SUBJECTS.of(event) : dice.damage(SUBJECTS.of(event));
             byte[] json = dice.oneIn(2) ? event.toJson() : dice.damage(event.toJson());
-            EntryDecoder.Stored stored = new EntryDecoder.Stored("epoch", 7, subject, json, name -> null);
+            EntryDecoder.Stored stored = new EntryDecoder.Stored("epoch", 7, subject, json, false, name -> null);
 
             Entry outline = unlessRefused(() -> decoder.read(stored, true));
             Entry entry = unlessRefused(() -> decoder.read(stored, false));

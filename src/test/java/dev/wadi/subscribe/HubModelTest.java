@@ -230,7 +230,7 @@ class HubModelTest {
 
         Witness join(int shard, Request request, String tenant) {
             Predicate<Event> wanted = event -> event.tenant().equals(tenant)
-                    && request.filter().admits(event.type(), event.resource(), event.source())
+                    && request.filter().admits(event)
                     && (request.filter().expression() != EVEN || EVEN.test(event.attributes()));
             Witness witness = new Witness(log, request, wanted);
             witness.subscription = shards.get(shard).subscribe(Caller.trusted(tenant, null, null), request, witness);

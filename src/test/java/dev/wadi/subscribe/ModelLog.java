@@ -38,7 +38,8 @@ final class ModelLog implements EventReader {
         Map<String, Object> attributes =
                 new HashMap<>(Map.of("specversion", "1.0", "id", "i", "source", "/s", "type", type));
         attributes.putAll(Map.of("customerid", tenant, "resourceid", resource, "n", random.nextInt(10)));
-        Entry entry = new Entry(epoch(), last() + 1, Event.of(attributes, Data.ofText("x".repeat(dataChars))));
+        Entry entry =
+                Entry.of(epoch(), last() + 1, Event.of(attributes, Data.ofText("x".repeat(dataChars))), name -> null);
         stream(epoch()).entries.add(entry);
         return entry;
     }
@@ -95,7 +96,7 @@ final class ModelLog implements EventReader {
         for (; offset <= query.until() && entries.size() < count; offset++) {
             Entry entry = offset < first(epoch()) ? null : at(epoch(), offset);
             if (entry != null && query.slice().holds(entry.event())) {
-                entries.add(new Entry(query.epoch(), offset, entry.event()));
+                entries.add(Entry.of(query.epoch(), offset, entry.event(), entry.headers()));
             }
             if (random.nextInt(20) == 0) {
                 disturb();

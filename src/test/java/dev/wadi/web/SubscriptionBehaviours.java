@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +50,19 @@ public abstract class SubscriptionBehaviours extends ConnectionBehaviours {
         Subscriber replay = subscribe(api, "from=beginning");
         replay.expect("wadi.subscribed");
         assertThat(replay.nextText()).endsWith("\"data\":" + data + "}");
+    }
+
+    @Test
+    void anEventWithAsManyAttributesAsAllowedStillHasRoomForItsTrace() {
+        Api api = node.newTenant();
+        String trace = "00-" + "a".repeat(32) + "-" + "b".repeat(16) + "-01";
+        String extensions =
+                IntStream.range(5, 256).mapToObj(",\"x%d\":1"::formatted).collect(Collectors.joining());
+        Subscriber live = subscribe(api, "").live();
+        api.publish("{\"type\":\"t\",\"source\":\"/s\"" + extensions + "}", "traceparent", trace)
+                .expect(201);
+
+        assertThat(live.nextText()).contains("\"x255\":1", trace);
     }
 
     @Test

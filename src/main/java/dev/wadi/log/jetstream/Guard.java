@@ -83,7 +83,7 @@ final class Guard {
     @SuppressWarnings("FutureReturnValueIgnored") // The nested future is flattened at once.
     private CompletableFuture<Ack> request(int alias, int waits) {
         Headers named =
-                alias == 0 ? headers : new Headers(headers).put(Ack.IDENTITY_HEADER, event.identity() + "-" + alias);
+                alias == 0 ? headers : new Headers(headers).put(Ack.IDENTITY_HEADER, Ack.identity(event) + "-" + alias);
         return stream.publishes()
                 .send(event, named)
                 .handle((ack, failure) -> {
@@ -134,7 +134,7 @@ final class Guard {
         }
         Headers stored = next.hasError() ? null : next.getHeaders();
         if (stored != null
-                && String.valueOf(stored.getFirst(Ack.IDENTITY_HEADER)).startsWith(event.identity())) {
+                && String.valueOf(stored.getFirst(Ack.IDENTITY_HEADER)).startsWith(Ack.identity(event))) {
             return new Ack(next.getSeq(), true);
         }
         throw condition.conflict(current);

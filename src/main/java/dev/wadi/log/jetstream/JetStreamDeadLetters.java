@@ -1,6 +1,5 @@
 package dev.wadi.log.jetstream;
 
-import dev.wadi.event.Attributes;
 import dev.wadi.event.EventParser;
 import dev.wadi.event.Json;
 import dev.wadi.event.Rejection;
@@ -14,9 +13,7 @@ import io.nats.client.api.MessageInfo;
 import io.nats.client.impl.Headers;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,10 +48,7 @@ record JetStreamDeadLetters(Ledger ledger) implements DeadLetters {
                 headers.put(name, value);
             }
         }
-        Map<String, @Nullable String> unstamped = new HashMap<>();
-        unstamped.put(Attributes.OFFSET, null);
-        unstamped.put(Attributes.EPOCH, null);
-        ledger.put(key(EVENT, letter), headers, entry.event().with(unstamped).toJson());
+        ledger.put(key(EVENT, letter), headers, Entry.unstamped(entry.event()).toJson());
         ledger.put(key(DEAD, letter), null, Json.bytes(letter));
     }
 
@@ -86,7 +80,7 @@ record JetStreamDeadLetters(Ledger ledger) implements DeadLetters {
         byte[] json = stored == null ? null : ledger.body(key(EVENT, letter), stored);
         return stored == null || json == null
                 ? null
-                : new Entry(
+                : Entry.of(
                         letter.epoch(),
                         letter.offset(),
                         EventParser.ACCEPTED.structured(json),

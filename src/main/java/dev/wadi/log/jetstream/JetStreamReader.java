@@ -1,14 +1,13 @@
 package dev.wadi.log.jetstream;
 
 import dev.wadi.log.Bounds;
-import dev.wadi.log.Entry;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.Page;
+import dev.wadi.log.PageFiller;
 import dev.wadi.log.Pull;
 import dev.wadi.log.Query;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -45,9 +44,9 @@ final class JetStreamReader implements EventReader {
             if (scan == null) {
                 scan = new Scan(stream, decoder, query);
             }
-            List<Entry> entries = new ArrayList<>();
-            scan.read(query, entries);
-            Page page = new Page(entries, Math.min(scan.through(), query.until()), stream.bounds());
+            PageFiller filler = new PageFiller(query);
+            scan.read(query, filler);
+            Page page = filler.finish(stream.bounds());
             if (scan.through() < query.until()) {
                 parked.addLast(new Parked(scan, System.nanoTime()));
                 scan = null;

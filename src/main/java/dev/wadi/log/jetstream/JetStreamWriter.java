@@ -47,7 +47,7 @@ final class JetStreamWriter implements EventWriter {
 
     private Headers headers(Outgoing event) {
         Headers headers = new Headers()
-                .put(Ack.IDENTITY_HEADER, event.identity())
+                .put(Ack.IDENTITY_HEADER, Ack.identity(event))
                 .put("Nats-Expected-Stream", stream.name())
                 .put("Content-Type", MediaType.STRUCTURED);
         String schema = event.event().get(Attributes.DATASCHEMA);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** From stored messages to events. Any NATS client can write to the stream, so nothing in it is taken on trust. */
+/** From stored messages to events. */
 final class MessageDecoder {
     private static final Logger LOG = LoggerFactory.getLogger(MessageDecoder.class);
 
@@ -48,18 +48,19 @@ final class MessageDecoder {
         try {
             return subjects.includes(message.getSubject())
                     ? decoder.read(stored(message, epoch, offset), headersOnly)
-                    : new Entry(epoch, offset, EventParser.ACCEPTED.structured(message.getData()), headers);
+                    : Entry.of(epoch, offset, EventParser.ACCEPTED.structured(message.getData()), headers);
         } catch (Rejection notAnEvent) {
             Map<String, Object> attributes = Entry.standIn(epoch, offset, "nats.message");
             attributes.put(Attributes.SUBJECT, message.getSubject());
-            return new Entry(epoch, offset, wrap(attributes, message.getData()), headers);
+            return Entry.of(epoch, offset, wrap(attributes, message.getData()), headers);
         }
     }
 
     private static EntryDecoder.Stored stored(Message message, String epoch, long offset) {
-        return new EntryDecoder.Stored(
-                epoch, offset, message.getSubject(), message.getData(), name -> headers(message.getHeaders())
-                        .get(name));
+        Entry.Headers headers = headers(message.getHeaders());
+        String identity = headers.get(Ack.IDENTITY_HEADER);
+        boolean own = identity != null && identity.startsWith(Ack.OWN_MARK);
+        return new EntryDecoder.Stored(epoch, offset, message.getSubject(), message.getData(), own, headers);
     }
 
     private static Event wrap(Map<String, Object> attributes, byte[] body) {

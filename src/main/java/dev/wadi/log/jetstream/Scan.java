@@ -3,17 +3,15 @@ package dev.wadi.log.jetstream;
 import static dev.wadi.log.jetstream.PullInbox.isDry;
 
 import dev.wadi.event.Json;
-import dev.wadi.log.Entry;
+import dev.wadi.log.PageFiller;
 import dev.wadi.log.Query;
 import io.nats.client.Message;
 import io.nats.client.NUID;
 import io.nats.client.PullRequestOptions;
 import io.nats.client.api.AckPolicy;
 import io.nats.client.api.ConsumerConfiguration;
-import io.nats.client.impl.NatsJetStreamMetaData;
 import io.nats.client.support.Status;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +28,15 @@ final class Scan implements AutoCloseable {
     private final PullInbox inbox;
     private long received;
     private long through;
+    private int pages;
+
+    /** What the latest request may still bring, and how many had come before it. */
+    private int owed;
+
+    private long receivedBefore;
+
+    /** It did not fit the last page. */
+    private @Nullable Message held;
 
     Scan(EventStream stream, MessageDecoder decoder, Query query) {
         this.stream = stream;
@@ -57,48 +64,63 @@ final class Scan implements AutoCloseable {
         return through;
     }
 
-    void read(Query query, List<Entry> entries) throws IOException, InterruptedException {
-        long before = received;
-        int count = (int) Math.max(1, Math.min(query.maxEvents(), query.until() - through));
-        Status end = pull(PullRequestOptions.noWait(count).maxBytes(query.maxBytes()), count, query, entries);
-        if (end != null && isFull(end) && received == before) {
-            end = pull(PullRequestOptions.noWait(1), 1, query, entries);
+    void read(Query query, PageFiller page) throws IOException, InterruptedException {
+        // Counted too, since a run of messages that are no events would never fill the page.
+        for (int count = 0; count < query.maxEvents() && !page.isDone(); count++) {
+            Message message = held != null ? held : next(query);
+            if (message == null) {
+                page.passTo(Math.min(query.until(), nextOnLeader() - 1));
+                through = page.through();
+                return;
+            }
+            long offset = message.metaData().streamSequence();
+            held = page.offer(offset, message.getData().length, decoder.decode(message, epoch, offset))
+                    ? null
+                    : message;
+            through = page.through();
         }
-        if (end != null && !isFull(end) && through < query.until()) {
-            through = Math.max(through, Math.min(query.until(), nextOnLeader() - 1));
+        // A reader that has come back once will again, and the server can work while this page is sent.
+        if (++pages > 1 && owed == 0 && through < query.until()) {
+            request(query);
         }
     }
 
-    /** Null if the request was filled, else the status that ended it. */
-    private @Nullable Status pull(PullRequestOptions.Builder request, int count, Query query, List<Entry> entries)
-            throws IOException, InterruptedException {
-        inbox.request(request);
-        for (int i = 0; i < count && through < query.until(); i++) {
+    private void request(Query query) {
+        owed = (int) Math.max(1, Math.min(query.maxEvents(), query.until() - through));
+        receivedBefore = received;
+        inbox.request(PullRequestOptions.noWait(owed).maxBytes(query.maxBytes()));
+    }
+
+    /** Null when the consumer has no more. */
+    private @Nullable Message next(Query query) throws IOException, InterruptedException {
+        while (true) {
+            if (owed == 0) {
+                request(query);
+            }
             Message message = inbox.next(NatsAddress.REQUEST_TIMEOUT);
             if (message == null) {
                 throw new IOException("the consumer " + name + " did not answer");
             }
-            if (message.isStatusMessage()) {
-                Status status = message.getStatus();
-                if (isFull(status) || isDry(status)) {
-                    return status;
+            if (!message.isStatusMessage()) {
+                if (message.metaData().consumerSequence() != ++received) {
+                    throw new IOException("a message of the consumer " + name + " was lost on the way");
                 }
+                owed--;
+                return message;
+            }
+            Status status = message.getStatus();
+            owed = 0;
+            if (isDry(status)) {
+                return null;
+            }
+            if (!isFull(status)) {
                 throw new IOException(status.getMessageWithCode());
             }
-            NatsJetStreamMetaData place = message.metaData();
-            if (place.consumerSequence() != ++received) {
-                throw new IOException("a message of the consumer " + name + " was lost on the way");
-            }
-            long offset = place.streamSequence();
-            if (offset > through) {
-                through = offset;
-                Entry entry = offset <= query.until() ? decoder.decode(message, epoch, offset) : null;
-                if (entry != null && slice.holds(entry.event())) {
-                    entries.add(entry);
-                }
+            if (received == receivedBefore) {
+                owed = 1;
+                inbox.request(PullRequestOptions.noWait(1));
             }
         }
-        return null;
     }
 
     /** The consumer may sit on a replica that lags, so only the leader can say that nothing more matches. */

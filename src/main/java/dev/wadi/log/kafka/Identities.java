@@ -4,90 +4,124 @@ import dev.wadi.event.Rejection;
 import dev.wadi.log.Backlog;
 import dev.wadi.log.EventWriter;
 import dev.wadi.log.Receipt;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The identities in the duplicate window, whichever node stored them, and those that this node is storing now. */
 final class Identities implements Follower.View {
-    private record First(long offset, long nanos) {}
+    /** How far the topic had been read at a time. */
+    private record Moment(long through, long nanos) {}
+
+    private static final long MOMENT_NANOS = Topic.MOMENT.toNanos();
 
     /** An event on its way. Its receipt needs both the broker's answer and the first record with its identity. */
-    static final class Claim {
-        final CompletableFuture<Receipt> receipt = new CompletableFuture<>();
-        final UUID identity;
-        final String epoch;
+    static final class Claim implements Callback {
+        private record Retry(Receipts receipts, int index) {}
 
         /** No record up to here has this identity, within the window. */
         final long checked;
 
+        private final UUID identity;
+        private final String epoch;
+        private final Receipts receipts;
+        private final int index;
+
+        /** Appends of the same event that wait for this one. Added to only until its record is found. */
+        private List<Retry> retries = List.of();
+
         private long own;
         private long first;
 
-        private Claim(UUID identity, String epoch, long checked) {
+        private Claim(UUID identity, String epoch, long checked, Receipts receipts, int index) {
             this.identity = identity;
             this.epoch = epoch;
             this.checked = checked;
+            this.receipts = receipts;
+            this.index = index;
         }
 
-        synchronized void storedAt(long offset) {
-            own = offset;
-            settle();
-        }
-
-        private synchronized void foundAt(long offset) {
-            first = offset;
-            settle();
-        }
-
-        private void settle() {
-            if (own > 0 && first > 0) {
-                receipt.complete(new Receipt(epoch, first, own != first));
+        @Override
+        public void onCompletion(RecordMetadata stored, @Nullable Exception refusal) {
+            if (refusal == null) {
+                learn(stored.offset() + 1, 0);
+            } else {
+                receipts.fail(refusal);
             }
+        }
+
+        private void learn(long ownOffset, long firstOffset) {
+            synchronized (this) {
+                own += ownOffset;
+                first += firstOffset;
+                if (own == 0 || first == 0) {
+                    return;
+                }
+            }
+            receipts.set(index, new Receipt(epoch, first, own != first));
+            retries.forEach(retry -> retry.receipts().set(retry.index(), new Receipt(epoch, first, true)));
         }
     }
 
-    /** @param claim null for a duplicate, of which nothing is to be sent */
-    record Verdict(CompletableFuture<Receipt> receipt, @Nullable Claim claim) {}
+    /** Past {@link Records#MEMORY} of them, the window shrinks. */
+    private RecentKeys seen = new RecentKeys(2);
 
-    /** Oldest first. Past {@link Records#MEMORY} of them, the window shrinks. */
-    private final Map<UUID, First> seen = new LinkedHashMap<>();
+    /** Oldest first, and all within the window. */
+    private final Deque<Moment> moments = new ArrayDeque<>();
 
-    private final Map<UUID, Claim> claims = new ConcurrentHashMap<>();
+    private final Map<UUID, Claim> claims = new HashMap<>();
     private String epoch = "";
     private long through;
 
-    synchronized Verdict check(UUID identity) {
-        First first = seen.get(identity);
-        if (first != null) {
-            return new Verdict(CompletableFuture.completedFuture(new Receipt(epoch, first.offset(), true)), null);
+    /** Offsets up to here have left the window. */
+    private long expired;
+
+    /** Null for a duplicate, of which nothing is to be sent. Either way the receipt is set once it is known. */
+    synchronized @Nullable Claim claim(UUID identity, Receipts receipts, int index) {
+        long first = find(identity);
+        if (first > 0) {
+            receipts.set(index, new Receipt(epoch, first, true));
+            return null;
         }
-        Claim claim = new Claim(identity, epoch, through);
+        Claim claim = new Claim(identity, epoch, through, receipts, index);
         Claim earlier = claims.putIfAbsent(identity, claim);
-        return earlier == null
-                ? new Verdict(claim.receipt, claim)
-                : new Verdict(
-                        earlier.receipt.thenApply(other -> new Receipt(other.epoch(), other.offset(), true)), null);
+        if (earlier == null) {
+            return claim;
+        }
+        if (earlier.retries.isEmpty()) {
+            earlier.retries = new ArrayList<>();
+        }
+        earlier.retries.add(new Claim.Retry(receipts, index));
+        return null;
+    }
+
+    private long find(UUID identity) {
+        return seen.find(identity, Math.max(expired, through - Records.MEMORY));
     }
 
     /** Its record may yet be stored. A retry is sent all the same, and the later of the two is a copy. */
-    void abandon(Claim claim, Rejection why) {
+    synchronized void abandon(Claim claim, Rejection why) {
         claims.remove(claim.identity, claim);
-        claim.receipt.completeExceptionally(why);
+        claim.receipts.fail(why);
+        claim.retries.forEach(retry -> retry.receipts().fail(why));
     }
 
     @Override
     public synchronized void restart(String newEpoch, long after) {
         epoch = newEpoch;
         through = after;
-        seen.clear();
-        claims.values().forEach(claim -> abandon(claim, Backlog.unconfirmed("the topic was replaced")));
+        expired = after;
+        moments.clear();
+        seen = new RecentKeys(Records.MEMORY);
+        List.copyOf(claims.values()).forEach(claim -> abandon(claim, Backlog.unconfirmed("the topic was replaced")));
     }
 
     @Override
@@ -95,19 +129,22 @@ final class Identities implements Follower.View {
         long now = System.nanoTime();
         for (ConsumerRecord<byte[], byte[]> record : records) {
             through = Cursor.offset(record);
-            UUID identity = Records.identity(record.key());
+            UUID identity = Records.identity(record);
             if (identity != null) {
-                seen.putIfAbsent(identity, new First(through, now));
+                if (find(identity) == 0) {
+                    seen.add(identity, through);
+                }
                 Claim claim = claims.remove(identity);
                 if (claim != null) {
-                    claim.foundAt(through);
+                    claim.learn(0, through);
                 }
             }
         }
-        long window = EventWriter.DUPLICATE_WINDOW.toNanos();
-        Iterator<First> oldest = seen.values().iterator();
-        while (oldest.hasNext() && (now - oldest.next().nanos() > window || seen.size() > Records.MEMORY)) {
-            oldest.remove();
+        if (moments.isEmpty() || now - moments.getLast().nanos() > MOMENT_NANOS) {
+            moments.add(new Moment(through, now));
+        }
+        while (now - moments.element().nanos() > EventWriter.DUPLICATE_WINDOW.toNanos()) {
+            expired = moments.remove().through();
         }
     }
 }

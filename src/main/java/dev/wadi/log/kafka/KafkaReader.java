@@ -6,11 +6,11 @@ import dev.wadi.log.EntryDecoder;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.LocalFeed;
 import dev.wadi.log.Page;
+import dev.wadi.log.PageFiller;
 import dev.wadi.log.Pull;
 import dev.wadi.log.Query;
 import dev.wadi.log.Subjects;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -63,39 +63,31 @@ final class KafkaReader implements EventReader, AutoCloseable {
     public Page read(Query query) {
         Scan scan = scanFor(query);
         try {
-            List<Entry> entries = fill(scan, query);
-            return new Page(entries, Math.min(scan.through(), query.until()), topic.bounds(Topic.MOMENT));
+            PageFiller page = fill(scan, query);
+            return page.finish(topic.boundsReaching(page.through()));
         } finally {
             parked.addLast(new Parked(scan, scan.through(), scan.through() >= query.until(), System.nanoTime()));
             closeParked(MAX_PARKED);
         }
     }
 
-    private List<Entry> fill(Scan scan, Query query) {
+    private PageFiller fill(Scan scan, Query query) {
         var decode = decoder(query.slice(), false);
-        List<Entry> entries = new ArrayList<>();
+        PageFiller page = new PageFiller(query);
         long deadline = System.nanoTime() + PAGE_TIME.toNanos();
-        long bytes = 0;
-        while (scan.through() < query.until() && entries.size() < query.maxEvents() && !scan.isLost()) {
+        while (!page.isDone() && !scan.isLost()) {
             EntryDecoder.Stored next = scan.peek();
             if (next == null) {
                 if (deadline - System.nanoTime() < 0) {
                     break;
                 }
                 scan.fetch(Topic.MOMENT);
-                continue;
+            } else if (page.offer(next.offset(), next.json().length, decode.apply(next))) {
+                scan.take();
             }
-            Entry entry = decode.apply(next);
-            if (entry != null) {
-                bytes += next.json().length;
-                if (bytes > query.maxBytes() && !entries.isEmpty()) {
-                    break;
-                }
-                entries.add(entry);
-            }
-            scan.take();
+            page.passTo(scan.through());
         }
-        return entries;
+        return page;
     }
 
     private Scan scanFor(Query query) {

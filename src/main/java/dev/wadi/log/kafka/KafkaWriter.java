@@ -69,6 +69,9 @@ final class KafkaWriter implements EventWriter, AutoCloseable {
                         "This log cannot check the scope '" + condition.scope() + "' and store in one step. Drop "
                                 + Condition.OFFSET_HEADER + ", or run Wadi on JetStream or Redis.");
             }
+            if (events.isEmpty()) {
+                return CompletableFuture.completedFuture(List.of());
+            }
             events.forEach(event -> event.requireFit(0, maxEventBytes));
             long weight = backlog.admit(events);
             CompletableFuture<List<Receipt>> result = new CompletableFuture<>();
@@ -89,34 +92,18 @@ final class KafkaWriter implements EventWriter, AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // The callbacks take both outcomes.
     private void send(List<Outgoing> events, CompletableFuture<List<Receipt>> result) {
         List<Identities.Claim> claims = new ArrayList<>(events.size());
-        List<CompletableFuture<Receipt>> receipts = new ArrayList<>(events.size());
+        Receipts receipts = new Receipts(events.size(), result);
         try {
             if (!result.isDone()) {
                 follower.await(0);
             }
             for (int i = 0; i < events.size() && !result.isDone(); i++) {
-                byte[] key = Records.key(events.get(i));
-                Identities.Verdict verdict = identities.check(Objects.requireNonNull(Records.identity(key)));
-                Identities.Claim claim = verdict.claim();
-                receipts.add(verdict.receipt());
+                Identities.Claim claim = identities.claim(events.get(i).identity(), receipts, i);
                 if (claim != null) {
                     claims.add(claim);
-                    producer.send(Records.of(topic.name(), key, events.get(i), claim.checked), (stored, failure) -> {
-                        if (failure == null) {
-                            claim.storedAt(stored.offset() + 1);
-                        } else {
-                            result.completeExceptionally(failure);
-                        }
-                    });
+                    producer.send(Records.of(topic.name(), events.get(i), claim.checked), claim);
                 }
             }
-            CompletableFuture.allOf(receipts.toArray(CompletableFuture<?>[]::new))
-                    .thenRun(() -> result.complete(
-                            receipts.stream().map(CompletableFuture::join).toList()))
-                    .exceptionally(failure -> {
-                        result.completeExceptionally(failure);
-                        return null;
-                    });
         } catch (RuntimeException e) {
             result.completeExceptionally(e);
         }

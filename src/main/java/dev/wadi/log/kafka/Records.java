@@ -7,51 +7,42 @@ import dev.wadi.log.Entry;
 import dev.wadi.log.EntryDecoder;
 import dev.wadi.log.Outgoing;
 import java.nio.ByteBuffer;
-import java.util.HexFormat;
-import java.util.Objects;
 import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event as a record: its identity is the key, its JSON the value. A stored format.
+ * An event as a record. Its JSON is the value. The key holds the byte 1, the identity, an offset, and the subject: as
+ * headers, these took a quarter of a replay's time. A stored format.
  *
- * <p>Kafka cannot refuse a duplicate, so two nodes may both store one event. Each record therefore tells how far its
- * writer had read the topic without finding that identity. It is a <em>copy</em> if a record with its key lies between
- * there and itself. That depends on the topic alone, so all readers and both writers agree on which one counts.
+ * <p>Kafka cannot refuse a duplicate, so two nodes may both store one event. The key's offset therefore tells how far
+ * the writer had read the topic without finding that identity. A record is a <em>copy</em> if one with its identity lies
+ * between there and itself. That depends on the topic alone, so all readers and both writers agree on which one counts.
  */
 final class Records {
     /** How many records a node remembers the identities of, and how far a reader looks back for an original. */
     static final int MEMORY = 500_000;
 
-    private static final String SUBJECT = "wadi-subject";
-    private static final String CHECKED = "wadi-checked";
-    private static final int KEY_BYTES = 16;
-    private static final byte[] CONTENT_TYPE = MediaType.STRUCTURED.getBytes(UTF_8);
+    private static final byte FORMAT = 1;
+    private static final int CHECKED_AT = 17;
+    private static final int SUBJECT_AT = 25;
+    private static final Header CONTENT_TYPE = new RecordHeader("content-type", MediaType.STRUCTURED.getBytes(UTF_8));
 
     private Records() {}
 
-    static byte[] key(Outgoing event) {
-        return HexFormat.of().parseHex(event.identity());
-    }
-
-    /** Null for a key that Wadi did not write. */
-    static @Nullable UUID identity(byte @Nullable [] key) {
-        if (key == null || key.length != KEY_BYTES) {
-            return null;
-        }
-        ByteBuffer bytes = ByteBuffer.wrap(key);
-        return new UUID(bytes.getLong(), bytes.getLong());
-    }
-
-    static ProducerRecord<byte[], byte[]> of(String topic, byte[] key, Outgoing event, long checked) {
+    static ProducerRecord<byte[], byte[]> of(String topic, Outgoing event, long checked) {
+        byte[] subject = event.subject().getBytes(UTF_8);
+        byte[] key = ByteBuffer.allocate(SUBJECT_AT + subject.length)
+                .put(FORMAT)
+                .put(event.identityBytes())
+                .putLong(checked)
+                .put(subject)
+                .array();
         ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, 0, key, event.json());
-        record.headers()
-                .add("content-type", CONTENT_TYPE)
-                .add(SUBJECT, event.subject().getBytes(UTF_8))
-                .add(CHECKED, ByteBuffer.allocate(Long.BYTES).putLong(checked).array());
+        record.headers().add(CONTENT_TYPE);
         Entry.Headers beside = event.headers();
         for (String name : Entry.Headers.NAMES) {
             String value = beside.get(name);
@@ -62,33 +53,40 @@ final class Records {
         return record;
     }
 
+    /** Null for a record that Wadi did not write. */
+    static @Nullable UUID identity(ConsumerRecord<byte[], byte[]> record) {
+        if (!isOwn(record)) {
+            return null;
+        }
+        ByteBuffer key = ByteBuffer.wrap(record.key());
+        return new UUID(key.getLong(1), key.getLong(1 + Long.BYTES));
+    }
+
     /** An original of this record would lie after this offset. */
     static long checked(ConsumerRecord<byte[], byte[]> record) {
-        byte[] value = header(record, CHECKED);
         long before = Cursor.offset(record) - 1;
-        return value == null || value.length != Long.BYTES
-                ? before
-                : Math.max(
-                        Math.max(0, before - MEMORY),
-                        Math.min(before, ByteBuffer.wrap(value).getLong()));
+        long claimed = isOwn(record) ? ByteBuffer.wrap(record.key()).getLong(CHECKED_AT) : before;
+        return Math.max(Math.max(0, before - MEMORY), Math.min(before, claimed));
     }
 
     static EntryDecoder.Stored stored(String epoch, ConsumerRecord<byte[], byte[]> record) {
+        boolean own = isOwn(record);
         return new EntryDecoder.Stored(
                 epoch,
                 Cursor.offset(record),
-                Objects.requireNonNullElse(text(record, SUBJECT), ""),
+                own ? new String(record.key(), SUBJECT_AT, record.key().length - SUBJECT_AT, UTF_8) : "",
                 record.value() == null ? new byte[0] : record.value(),
+                own,
                 name -> text(record, name));
     }
 
-    private static @Nullable String text(ConsumerRecord<byte[], byte[]> record, String name) {
-        byte[] value = header(record, name);
-        return value == null ? null : new String(value, UTF_8);
+    private static boolean isOwn(ConsumerRecord<byte[], byte[]> record) {
+        byte[] key = record.key();
+        return key != null && key.length > SUBJECT_AT && key[0] == FORMAT;
     }
 
-    private static byte @Nullable [] header(ConsumerRecord<byte[], byte[]> record, String name) {
+    private static @Nullable String text(ConsumerRecord<byte[], byte[]> record, String name) {
         Header header = record.headers().lastHeader(name);
-        return header == null ? null : header.value();
+        return header == null || header.value() == null ? null : new String(header.value(), UTF_8);
     }
 }

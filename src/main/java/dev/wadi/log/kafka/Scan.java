@@ -4,27 +4,22 @@ import dev.wadi.log.EntryDecoder;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the log from any offset without its copies, as {@link Records} defines them. For one thread at a time. */
 final class Scan implements AutoCloseable {
-    private static final int LEAST_MEMORY = 4096;
+    private static final int LEAST_MEMORY = 8192;
 
-    private final Deque<ConsumerRecord<byte[], byte[]>> originals = new ArrayDeque<>();
-
-    /** The last offset of each identity after {@link #remembered}, in offset order. */
-    private final Map<UUID, Long> recent = new LinkedHashMap<>();
-
+    private final Deque<EntryDecoder.Stored> originals = new ArrayDeque<>();
     private final Cursor cursor;
+
+    /** The identities after {@link #remembered}, as far as it has room. */
+    private RecentKeys recent = new RecentKeys(LEAST_MEMORY);
+
     private long remembered;
     private long judged;
-    private long memory = LEAST_MEMORY;
 
     Scan(Topic topic, String epoch, long after, Duration fetchWait) {
         this.cursor = new Cursor(topic, epoch, after, fetchWait);
@@ -35,11 +30,11 @@ final class Scan implements AutoCloseable {
     void seek(long after) {
         originals.clear();
         judged = after;
-        rewind(after);
+        rewind(after, LEAST_MEMORY);
     }
 
-    private void rewind(long after) {
-        recent.clear();
+    private void rewind(long after, int memory) {
+        recent = new RecentKeys(memory);
         remembered = after;
         cursor.seek(after);
     }
@@ -54,12 +49,12 @@ final class Scan implements AutoCloseable {
 
     /** Every original up to here has been taken. */
     long through() {
-        return originals.isEmpty() ? judged : Cursor.offset(originals.element()) - 1;
+        return originals.isEmpty() ? judged : originals.element().offset() - 1;
     }
 
     /** The next original that has been fetched. It stays the next until it is taken. */
     EntryDecoder.@Nullable Stored peek() {
-        return originals.isEmpty() ? null : Records.stored(epoch(), originals.element());
+        return originals.peek();
     }
 
     void take() {
@@ -68,40 +63,27 @@ final class Scan implements AutoCloseable {
 
     /** May bring no original although the log has more, because it went back to look for one. */
     void fetch(Duration wait) {
-        List<ConsumerRecord<byte[], byte[]>> records = cursor.poll(wait);
-        long reach = Long.MAX_VALUE;
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            reach = Cursor.offset(record) > judged ? Math.min(reach, Records.checked(record)) : reach;
-        }
-        if (reach < remembered) {
-            rewind(reach);
-            return;
-        }
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            UUID identity = Records.identity(record.key());
-            Long earlier = null;
-            if (identity != null) {
-                earlier = recent.remove(identity);
-                recent.put(identity, Cursor.offset(record));
+        for (ConsumerRecord<byte[], byte[]> record : cursor.poll(wait)) {
+            long offset = Cursor.offset(record);
+            UUID identity = Records.identity(record);
+            if (offset > judged) {
+                long checked = Records.checked(record);
+                if (checked < remembered || offset - checked > recent.capacity()) {
+                    // Twice what is needed, so that going back stays rare.
+                    int memory = (int) Math.min(2 * (offset - checked), Records.MEMORY + 1);
+                    rewind(checked, Math.max(memory, recent.capacity()));
+                    return;
+                }
+                if (identity == null || recent.find(identity, checked) == 0) {
+                    originals.add(Records.stored(epoch(), record));
+                }
+                judged = offset;
             }
-            if (Cursor.offset(record) > judged && (earlier == null || earlier <= Records.checked(record))) {
-                originals.add(record);
+            if (identity != null) {
+                recent.add(identity, offset);
             }
         }
         judged = Math.max(judged, cursor.through());
-        if (reach != Long.MAX_VALUE) {
-            forget(judged - reach, records.size());
-        }
-    }
-
-    /** Keeps twice what was needed lately, so that going back stays rare. */
-    private void forget(long needed, int read) {
-        memory = Math.max(Math.max(LEAST_MEMORY, memory - read / 8), Math.min(2 * needed, Records.MEMORY));
-        remembered = Math.max(remembered, judged - memory);
-        Iterator<Long> oldest = recent.values().iterator();
-        while (oldest.hasNext() && oldest.next() <= remembered) {
-            oldest.remove();
-        }
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -22,6 +23,10 @@ final class Topic implements AutoCloseable {
 
     private record Known(String epoch, long askedAt) {}
 
+    private record Measured(Bounds bounds, long began) {}
+
+    private final AtomicReference<Measured> measured =
+            new AtomicReference<>(new Measured(new Bounds("", 1, 0), System.nanoTime()));
     private final ReentrantLock turn = new ReentrantLock();
     private final Clients clients;
     private final TopicPartition partition;
@@ -83,13 +88,29 @@ final class Topic implements AutoCloseable {
     /** @param age of the epoch, at most */
     Bounds bounds(Duration age) {
         while (true) {
+            long began = System.nanoTime();
             String before = epoch(age);
             long expired = measure(() -> of(meter.beginningOffsets(List.of(partition), Clients.PATIENCE)));
             long last = last();
             if (epoch(MOMENT).equals(before)) {
-                return new Bounds(before, expired + 1, last);
+                Bounds bounds = new Bounds(before, expired + 1, last);
+                measured.accumulateAndGet(
+                        new Measured(bounds, began), (old, now) -> now.began() - old.began() > 0 ? now : old);
+                return bounds;
             }
         }
+    }
+
+    /**
+     * Bounds for a page that was read up to an offset. Those of a moment ago will do, because a cursor that finds records
+     * expired or the topic cut short has asked for new ones.
+     */
+    Bounds boundsReaching(long offset) {
+        Measured last = measured.get();
+        boolean usable = System.nanoTime() - last.began() < MOMENT.toNanos()
+                && last.bounds().last() >= offset
+                && last.bounds().epoch().equals(knownEpoch());
+        return usable ? last.bounds() : bounds(MOMENT);
     }
 
     long last() {

@@ -13,6 +13,7 @@ import dev.wadi.log.EventWriter;
 import dev.wadi.log.LocalFeed;
 import dev.wadi.log.Outgoing;
 import dev.wadi.log.Page;
+import dev.wadi.log.PageFiller;
 import dev.wadi.log.Pull;
 import dev.wadi.log.Query;
 import dev.wadi.log.Receipt;
@@ -43,7 +44,7 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
 
     private final String epoch = UUID.randomUUID().toString().substring(24);
     private final Map<Long, byte[]> events = new HashMap<>();
-    private final Map<String, Seen> identities = new LinkedHashMap<>();
+    private final Map<UUID, Seen> identities = new LinkedHashMap<>();
     private final Map<Long, Trace> traces = new ConcurrentHashMap<>();
     private final Consumers consumers = new MemoryConsumers(this);
     private final long maxEvents;
@@ -112,22 +113,15 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
 
     @Override
     public Page read(Query query) {
-        List<Entry> entries = new ArrayList<>();
-        long size = 0;
+        PageFiller page = new PageFiller(query);
         Bounds before = bounds();
-        long offset = Math.max(query.from(), before.first());
-        for (; offset <= Math.min(query.until(), before.last()) && entries.size() < query.maxEvents(); offset++) {
+        page.passTo(before.first() - 1);
+        while (!page.isDone() && page.through() < before.last()) {
+            long offset = page.through() + 1;
             byte[] json = json(offset);
-            Entry entry = json == null ? null : entry(offset, json);
-            if (json != null && entry != null && query.slice().holds(entry.event())) {
-                size += json.length;
-                if (size > query.maxBytes() && !entries.isEmpty()) {
-                    break;
-                }
-                entries.add(entry);
-            }
+            page.offer(offset, json == null ? 0 : json.length, json == null ? null : entry(offset, json));
         }
-        return new Page(entries, Math.min(offset - 1, query.until()), bounds());
+        return page.finish(bounds());
     }
 
     private synchronized byte @Nullable [] json(long offset) {
@@ -137,7 +131,7 @@ public final class MemoryLog implements EventLog, EventWriter, EventReader {
     private Entry entry(long offset, byte[] json) {
         Event event = EventParser.ACCEPTED.structured(json);
         Trace trace = traces.get(offset);
-        return new Entry(epoch, offset, event, name -> switch (name) {
+        return Entry.of(epoch, offset, event, name -> switch (name) {
             case Trace.PARENT -> trace == null ? null : trace.parent();
             case Trace.STATE -> trace == null ? null : trace.state();
             case Entry.Headers.OBSERVED -> event.get(Attributes.OBSERVED_OFFSET);

@@ -71,9 +71,9 @@ final class GroupPull implements Pull {
 
     private boolean take(Response answer) {
         String epoch = answer.get(0).toString();
-        for (int i = 3; i < answer.size(); i += 1 + RedisReader.ENTRY_VALUES) {
-            String id = answer.get(i + 1).toString();
-            Entry entry = queue.decoder().apply(RedisReader.stored(epoch, answer, i + 1));
+        for (int i = 3; i < answer.size(); i += 2) {
+            String id = answer.get(i + 1).get(0).toString();
+            Entry entry = queue.decoder().apply(RedisReader.stored(epoch, answer.get(i + 1)));
             if (entry == null) {
                 tell(call("ack").arg(id));
             } else {

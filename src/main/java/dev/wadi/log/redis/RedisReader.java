@@ -6,10 +6,12 @@ import dev.wadi.log.EntryDecoder;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.LocalFeed;
 import dev.wadi.log.Page;
+import dev.wadi.log.PageFiller;
 import dev.wadi.log.Parcels;
 import dev.wadi.log.Pull;
 import dev.wadi.log.Query;
 import dev.wadi.log.Subjects;
+import io.vertx.redis.client.Command;
 import io.vertx.redis.client.Response;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -22,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads stretches of the stream. The server keeps nothing for a reader. */
 record RedisReader(Link link, Subjects subjects, EntryDecoder decoder) implements EventReader {
-    /** How many values of the script's answers make one entry. */
-    static final int ENTRY_VALUES = 4;
+    /** A stretch is asked for in steps, so that the server prepares one while the one before is parsed. */
+    private static final int STEP_ENTRIES = 250;
 
-    /** A page is read in steps, so that the server prepares one while the one before is parsed. */
-    private static final int STEP_EVENTS = 125;
+    /** A page that has not filled gets this many stretches, each longer than the last. */
+    private static final int MAX_STRETCHES = 5;
 
-    private static final int MAX_STEPS = 8;
+    private static final int MAX_STRETCH_ENTRIES = 2000;
     private static final int FEED_EVENTS = 1000;
     private static final int FEED_BYTES = 1 << 20;
 
@@ -44,58 +46,59 @@ record RedisReader(Link link, Subjects subjects, EntryDecoder decoder) implement
 
     @Override
     public Page read(Query query) {
-        List<Entry> entries = new ArrayList<>();
-        int events = query.maxEvents();
-        long bytes = query.maxBytes();
-        var asked = ask(query, query.from(), events, bytes);
-        for (int step = 1; ; step++) {
-            Response answer = Objects.requireNonNull(link.await(asked));
-            Bounds bounds = bounds(answer);
-            long through = answer.get(3).toLong();
-            int count = (answer.size() - 4) / ENTRY_VALUES;
-            events -= count;
-            for (int i = 4; i < answer.size(); i += ENTRY_VALUES) {
-                bytes -= answer.get(i + 2).toBuffer().length();
+        PageFiller page = new PageFiller(query);
+        long span = query.maxEvents();
+        for (int stretch = 1; ; stretch++) {
+            Bounds bounds = readStretch(query, Math.min(span, MAX_STRETCH_ENTRIES), page);
+            if (page.isFull()
+                    || stretch == MAX_STRETCHES
+                    || page.through() >= Math.min(query.until(), bounds.last())
+                    || !bounds.epoch().equals(query.epoch())) {
+                return page.finish(bounds);
             }
-            boolean more = count == STEP_EVENTS
-                    && events > 0
-                    && bytes > 0
-                    && step < MAX_STEPS
-                    && through < Math.min(query.until(), bounds.last())
-                    && bounds.epoch().equals(query.epoch());
-            if (more) {
-                asked = ask(query, through + 1, events, bytes);
-            }
-            for (int i = 4; i < answer.size(); i += ENTRY_VALUES) {
-                Entry entry = decoder.decode(stored(bounds.epoch(), answer, i), false);
-                if (entry != null && query.slice().holds(entry.event())) {
-                    entries.add(entry);
-                }
-            }
-            if (!more) {
-                return new Page(entries, through, bounds);
-            }
+            span *= 8;
         }
     }
 
-    private CompletableFuture<@Nullable Response> ask(Query query, long from, int events, long bytes) {
-        return link.send(link.script("read")
-                .arg(from)
+    private Bounds readStretch(Query query, long span, PageFiller page) {
+        Response plan = link.call(link.script("reach")
+                .arg(page.through() + 1)
                 .arg(query.until())
-                .arg(subjects.beginning(query.slice()))
-                .arg(Math.min(events, STEP_EVENTS))
-                .arg(bytes)
-                .arg(from == query.from() ? "first" : "further"));
+                .arg(span)
+                .arg(query.maxBytes()));
+        long reach = plan.get(3).toLong();
+        List<CompletableFuture<@Nullable Response>> steps = new ArrayList<>();
+        for (long from = Math.max(page.through() + 1, bounds(plan).first()); from <= reach; from += STEP_ENTRIES) {
+            steps.add(link.send(
+                    link.command(Command.XRANGE, "log").arg(from).arg(Math.min(reach, from + STEP_ENTRIES - 1))));
+        }
+        var after = link.send(link.script("bounds"));
+        String beginning = subjects.beginning(query.slice());
+        for (var step : steps) {
+            for (Response entry : Objects.requireNonNull(link.await(step))) {
+                EntryDecoder.Stored stored = stored(query.epoch(), entry);
+                if (stored.subject().startsWith(beginning)) {
+                    page.offer(stored.offset(), stored.json().length, decoder.decode(stored, false));
+                }
+            }
+        }
+        page.passTo(reach);
+        return bounds(Objects.requireNonNull(link.await(after)));
     }
 
-    static EntryDecoder.Stored stored(String epoch, Response answer, int index) {
-        String id = answer.get(index).toString();
+    /** From an entry of a stream, in the layout that log.lua describes. */
+    static EntryDecoder.Stored stored(String epoch, Response entry) {
+        String id = entry.get(0).toString();
+        Response fields = entry.get(1);
+        String field = fields.get(0).toString();
+        int space = field.indexOf(' ');
         return new EntryDecoder.Stored(
                 epoch,
                 Long.parseLong(id, 0, id.indexOf('-'), 10),
-                answer.get(index + 1).toString(),
-                answer.get(index + 2).toBytes(),
-                Parcels.headers(answer.get(index + 3).toString()));
+                space < 0 ? field : field.substring(0, space),
+                fields.get(1).toBytes(),
+                space >= 0,
+                fields.size() > 3 ? Parcels.headers(fields.get(3).toString()) : name -> null);
     }
 
     @Override

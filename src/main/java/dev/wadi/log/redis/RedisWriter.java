@@ -37,7 +37,7 @@ final class RedisWriter implements EventWriter {
                     .arg(condition == null ? 0 : condition.offset());
             for (Outgoing event : events) {
                 event.requireFit(0, MAX_EVENT_BYTES);
-                request.arg(event.identity())
+                request.arg(event.identityBytes())
                         .arg(event.subject())
                         .arg(event.json())
                         .arg(Parcels.pack(event.headers()));

@@ -59,7 +59,8 @@ function op.fetch(queue, name, room, maxPending, ackWait)
   room = tonumber(room)
   local function deliver(entry, attempt)
     answer[#answer + 1] = attempt
-    room, bytes = room - 1, bytes - put(answer, entry)
+    answer[#answer + 1] = entry
+    room, bytes = room - 1, bytes - #entry[2][2]
     call('ZADD', due, deadline, entry[1])
   end
   for _, id in ipairs(call('ZRANGE', due, '-inf', text(time), 'BYSCORE', 'LIMIT', 0, room)) do

@@ -32,6 +32,6 @@ function op.redrive(name, id)
   local parcel, stream = call('HGET', parcels, name .. '/' .. id), streamOf('redriven', name)
   if not parcel then return 0 end
   if call('EXISTS', stream) == 0 then call('XGROUP', 'CREATE', stream, name, '0', 'MKSTREAM') end
-  call('XADD', stream, '*', 'letter', id, 'parcel', parcel)
+  call('XADD', stream, '*', 'parcel', parcel)
   return op.drop(name, id)
 end

@@ -1,10 +1,15 @@
 -- The log. A stream id is OFFSET-MILLISECONDS, so that one id gives both the place and the age of an event.
+-- An entry is one pair, since Redis and its client spend as much on a string as on an event's bytes. The field is
+-- the subject, a space, and the id of that subject's event before; the value is the event. A second pair holds the
+-- headers, if there are any.
 -- Each call runs one function of 'op', named by ARGV[1], and Redis runs nothing else meanwhile.
 local log = KEYS[1]
 local prefix = string.sub(log, 1, -4)
 local head, lasts = prefix .. 'head', prefix .. 'lasts'
 -- Identities and the ids that they were stored under, in two generations of at least one duplicate window each.
 local seen, seenBefore = prefix .. 'seen', prefix .. 'seen-before'
+-- About every 32 KiB of the log, an offset as the score and the bytes of all events up to it as the member.
+local marks, MARK_BYTES = prefix .. 'marks', 32768
 local call = redis.call
 local op = {}
 
@@ -25,7 +30,7 @@ local function open()
   if known[1] and exists then return known[1], tonumber(known[2]) end
   if not exists then
     call('XADD', log, 'MAXLEN', 0, '0-1', 'subject', '')
-    call('UNLINK', lasts, seen, seenBefore)
+    call('UNLINK', lasts, marks, seen, seenBefore)
   end
   local last = offsetOf(call('XINFO', 'STREAM', log)[8])
   local epoch = string.sub(redis.sha1hex(table.concat(call('TIME'), '.') .. log), 1, 12)
@@ -51,13 +56,16 @@ end
 
 -- The identities among the arguments that were stored since a time, with their offsets.
 local function storedSince(time)
-  local found = {}
-  for start = 5, #ARGV, 4000 do
-    local identities = {}
-    for i = start, math.min(#ARGV, start + 3999), 4 do identities[#identities + 1] = ARGV[i] end
+  local found, args = {}, ARGV
+  for start = 5, #args, 4000 do
+    local identities, count = {}, 0
+    for i = start, math.min(#args, start + 3999), 4 do
+      count = count + 1
+      identities[count] = args[i]
+    end
     for _, generation in ipairs({seenBefore, seen}) do
-      local ids = call('HMGET', generation, unpack(identities))
-      for i = 1, #identities do
+      local ids = call('EXISTS', generation) == 1 and call('HMGET', generation, unpack(identities)) or {}
+      for i = 1, #ids do
         if ids[i] and timeOf(ids[i]) >= time then found[identities[i]] = offsetOf(ids[i]) end
       end
     end
@@ -80,23 +88,27 @@ function op.append(window, scope, expected)
     if text(current) ~= expected then return {'', current} end
   end
   local answer, latest, fresh, idFormat = {epoch}, {}, {}, '%d-' .. text(time)
-  for i = 5, #ARGV, 4 do
-    local identity, subject = ARGV[i], ARGV[i + 1]
+  local total, answered, noted = tonumber(call('HGET', head, 'total')) or 0, 1, 0
+  local args, format, try = ARGV, string.format, redis.pcall
+  for i = 5, #args, 4 do
+    local identity, subject, json, headers = args[i], args[i + 1], args[i + 2], args[i + 3]
+    answered = answered + 1
     if stored[identity] then
-      answer[#answer + 1] = -stored[identity]
+      answer[answered] = -stored[identity]
     else
-      local id = string.format(idFormat, last + 1)
-      local added = redis.pcall('XADD', log, id, 'subject', subject, 'event', ARGV[i + 2], 'headers', ARGV[i + 3],
-        'previous', latest[subject] or text(lastOf(subject)))
+      local id = format(idFormat, last + 1)
+      local field = subject .. ' ' .. (latest[subject] or text(lastOf(subject)))
+      local added = headers == '' and try('XADD', log, id, field, json)
+        or try('XADD', log, id, field, json, 'headers', headers)
       if type(added) == 'table' then
         -- Redis takes nothing back, so what came before the error is still to be noted.
         answer = added
         break
       end
-      last = last + 1
-      stored[identity], latest[subject], answer[#answer + 1] = last, id, last
-      local n = #fresh
-      fresh[n + 1], fresh[n + 2] = identity, id
+      last, total = last + 1, total + #json
+      if total % MARK_BYTES < #json then call('ZADD', marks, text(last), text(total)) end
+      stored[identity], latest[subject], answer[answered] = last, id, last
+      fresh[noted + 1], fresh[noted + 2], noted = identity, id, noted + 2
     end
   end
   for start = 1, #fresh, 2000 do call('HSET', seen, unpack(fresh, start, math.min(#fresh, start + 1999))) end
@@ -104,48 +116,29 @@ function op.append(window, scope, expected)
     local offset = text(offsetOf(id))
     call('ZADD', lasts, 'GT', offset, subject, offset, anyType(subject))
   end
-  if #fresh > 0 then call('HSET', head, 'last', text(last)) end
+  if #fresh > 0 then call('HSET', head, 'last', text(last), 'total', text(total)) end
   return answer
 end
 
--- Adds an entry to an answer as four values: id, subject, JSON and headers.
-local function put(answer, entry)
-  local n, fields = #answer, entry[2]
-  answer[n + 1], answer[n + 2], answer[n + 3], answer[n + 4] = entry[1], fields[2], fields[4] or '', fields[6] or ''
-  return #answer[n + 3]
-end
-
--- Gives the bounds, the offset read through, and the entries whose subjects begin as asked.
--- It stops after 4,096 entries or 4 MiB, wanted or not, since the server waits meanwhile. Only a page's first event
--- may pass maxBytes.
-function op.read(from, to, beginning, maxEvents, maxBytes, step)
+-- Gives the bounds, and how far a reader can go from an offset within so many entries and about so many bytes. It then
+-- asks for the entries itself, as passing them through Lua costs three times as much.
+function op.reach(from, to, entries, bytes)
   local answer = op.bounds()
-  local through, goal = from - 1, math.min(tonumber(to), answer[3])
-  local events, bytes, entries, work = tonumber(maxEvents), tonumber(maxBytes), 4096, 4194304
-  answer[4] = through
-  while through < goal and entries > 0 and work > 0 do
-    local chunk = call('XRANGE', log, text(through + 1), text(goal), 'COUNT', '32')
-    for i, entry in ipairs(chunk) do
-      local size = #(entry[2][4] or '')
-      if string.sub(entry[2][2], 1, #beginning) == beginning then
-        if events == 0 or (size > bytes and (#answer > 4 or step ~= 'first')) then
-          answer[4] = offsetOf(chunk[i][1]) - 1
-          return answer
-        end
-        events, bytes = events - 1, bytes - put(answer, entry)
-      end
-      work = work - size
+  from = math.max(tonumber(from), answer[2])
+  answer[4] = math.min(tonumber(to), answer[3], from + entries - 1)
+  local ahead = call('ZRANGE', marks, text(from), text(answer[4]), 'BYSCORE', 'WITHSCORES')
+  for i = 3, #ahead, 2 do
+    if math.abs(ahead[i] - ahead[1]) > tonumber(bytes) then
+      answer[4] = ahead[i + 1] - 1
+      break
     end
-    entries = entries - 32
-    through = #chunk < 32 and goal or offsetOf(chunk[32][1])
   end
-  answer[4] = through
   return answer
 end
 
 function op.previous(offset)
   local entry = call('XRANGE', log, offset, offset)[1]
-  local previous = entry and offsetOf(entry[2][8] or '0') or 0
+  local previous = tonumber(string.match(entry and entry[2][1] or '', ' (%d+)')) or 0
   return previous >= firstOffset(0) and previous or 0
 end
 
@@ -169,5 +162,6 @@ function op.trim(age, window)
     if expired(middle) then low = middle + 1 else high = middle end
   end
   call('ZREMRANGEBYSCORE', lasts, '-inf', text(low - 1))
+  call('ZREMRANGEBYSCORE', marks, '-inf', text(low - 1))
   return call('XTRIM', log, 'MINID', text(low))
 end

@@ -26,8 +26,8 @@ class KafkaLogTest extends TopicLogContract {
             appendMany(1000, 1);
         }
         // A record that was held up on its way, and one that reuses the identity after the window.
-        send(Records.of(Flavour.topic(environment), Records.key(event), event, 0));
-        send(Records.of(Flavour.topic(environment), Records.key(event), event, 10_002));
+        send(Records.of(Flavour.topic(environment), event, 0));
+        send(Records.of(Flavour.topic(environment), event, 10_002));
 
         assertThat(readAll(Query.Slice.ALL, 10_001, 10_003, 10, 1 << 20))
                 .map(Entry::offset)

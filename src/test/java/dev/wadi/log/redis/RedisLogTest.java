@@ -134,9 +134,11 @@ class RedisLogTest extends ServerLogContract {
                 .until(() -> REDIS.command("HEXISTS", prefix + "head", "turned").equals(":1"));
         log.writer().append(List.of(recent, old)).join();
         REDIS.command(
-                "HSET",
+                "EVAL",
+                "for _, key in ipairs(redis.call('HKEYS', KEYS[1])) do"
+                        + " if redis.call('HGET', KEYS[1], key):find('^2%-') then redis.call('HSET', KEYS[1], key, ARGV[1]) end end",
+                "1",
                 prefix + "seen",
-                old.identity(),
                 "2-" + Instant.now().minusSeconds(121).toEpochMilli());
         REDIS.command("HSET", prefix + "head", "turned", "0");
         eventually().until(() -> REDIS.command("EXISTS", prefix + "seen").equals(":0"));

@@ -1,0 +1,86 @@
+package dev.wadi.event;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event held as the text that {@link Event#toJson} wrote. Most events pass from the log to a socket with no more known
+ * than their subject tells, so the other attributes are read on demand, and the data never.
+ */
+public final class WrittenEvent extends Event {
+    private final byte[] json;
+    private final String tenant;
+    private final String type;
+    private final String resource;
+    private volatile EventParser.@Nullable Head head;
+
+    /** The three values must be those in the text. */
+    public WrittenEvent(byte[] json, String tenant, String type, String resource) {
+        this.json = json;
+        this.tenant = tenant;
+        this.type = type;
+        this.resource = resource;
+    }
+
+    public static WrittenEvent of(Event event) {
+        return event instanceof WrittenEvent written
+                ? written
+                : new WrittenEvent(event.toJson(), event.tenant(), event.type(), event.resource());
+    }
+
+    /** A copy with {@code offset} and {@code epoch}, which this one must lack. */
+    public WrittenEvent at(String epoch, long offset) {
+        StringBuilder text = new StringBuilder(64).append("{\"offset\":\"").append(offset);
+        byte[] stamps = Json.escape(epoch, text.append("\",\"epoch\":\""))
+                .append("\",")
+                .toString()
+                .getBytes(UTF_8);
+        byte[] placed = Arrays.copyOf(stamps, stamps.length + json.length - 1);
+        System.arraycopy(json, 1, placed, stamps.length, json.length - 1);
+        return new WrittenEvent(placed, tenant, type, resource);
+    }
+
+    @Override
+    public String tenant() {
+        return tenant;
+    }
+
+    @Override
+    public String type() {
+        return type;
+    }
+
+    @Override
+    public String resource() {
+        return resource;
+    }
+
+    @Override
+    public byte[] toJson() {
+        return json;
+    }
+
+    @Override
+    AttributeMap map() {
+        return head().attributes();
+    }
+
+    @Override
+    public @Nullable Data data() {
+        EventParser.Head read = head();
+        return read.dataStart() < 0
+                ? null
+                : new Data(Arrays.copyOfRange(json, read.dataStart(), json.length - 1), read.binary());
+    }
+
+    private EventParser.Head head() {
+        EventParser.Head read = head;
+        if (read == null) {
+            read = EventParser.ACCEPTED.head(json);
+            head = read;
+        }
+        return read;
+    }
+}
