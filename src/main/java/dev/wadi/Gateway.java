@@ -1,5 +1,6 @@
 package dev.wadi;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import dev.wadi.admin.ConsoleRoutes;
 import dev.wadi.admin.ConsumerMeters;
 import dev.wadi.admin.ConsumerRoutes;
@@ -26,6 +27,7 @@ import dev.wadi.event.EventParser;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.EventWriter;
 import dev.wadi.log.Subjects;
+import dev.wadi.quota.Quotas;
 import dev.wadi.settings.Key;
 import dev.wadi.settings.Settings;
 import dev.wadi.subscribe.Hub;
@@ -33,6 +35,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -55,6 +58,7 @@ public final class Gateway implements AutoCloseable {
     private final EventLog log;
     private final Relay relay;
     private final Hub hub;
+    private final Quotas quotas;
     private final @Nullable Telemetry telemetry;
     private final Ports ports;
     private final CamelApplication camel;
@@ -92,7 +96,8 @@ public final class Gateway implements AutoCloseable {
             log = own(backends.log());
             relay = own(new Buses(settings, vertx).relay(log));
             hub = own(new HubThreads(log.reader(), settings)).hub();
-            ports = new Ports(settings, vertx, authenticator, hub, metrics);
+            quotas = new Quotas(settings, Runtime.getRuntime().maxMemory(), spareFiles());
+            ports = new Ports(settings, vertx, authenticator, hub, quotas, metrics);
             camel = own(
                     new CamelApplication(settings, (context, inlineRoutes) -> setUp(context, inlineRoutes, backends)));
             camel.open(serve);
@@ -131,7 +136,7 @@ public final class Gateway implements AutoCloseable {
         context.addComponent("subscribers", new SubscribersComponent(hub, parser));
         context.addComponent(
                 "nats", new CoreNatsComponent(() -> backends.natsAddress().connect("wadi-route-" + settings.node())));
-        new PublishSteps(parser, new Subjects(environment)).bind(context.getRegistry());
+        new PublishSteps(parser, new Subjects(environment), quotas.publishRate).bind(context.getRegistry());
         Steps.bind(context.getRegistry(), parser);
 
         context.addRoutes(new ConsumerRoutes(log.consumers()));
@@ -140,6 +145,16 @@ public final class Gateway implements AutoCloseable {
         context.addRoutes(new LogRoutes(log, consumerMeters, own(new LiveSubjects(backends::natsAddress))));
         context.addRoutes(new ConsoleRoutes());
         context.addRoutes(new DescriptionRoutes(settings));
+    }
+
+    /** Some are kept back for the log, the routes, and sockets that are accepted faster than others are closed. */
+    private static long spareFiles() {
+        if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+                && unix.getMaxFileDescriptorCount() > 0) {
+            long spare = unix.getMaxFileDescriptorCount() - unix.getOpenFileDescriptorCount();
+            return spare - Math.min(spare / 4, 512);
+        }
+        return Integer.MAX_VALUE;
     }
 
     public int port() {

@@ -24,7 +24,7 @@ final class HubThreads implements AutoCloseable {
     private final Hub hub;
 
     HubThreads(EventReader log, Settings settings) {
-        hub = new Hub(log, history, settings.get(Key.TAIL_SIZE), settings.get(Key.STALL));
+        hub = new Hub(log, history, settings.get(Key.TAIL_SIZE), settings.get(Key.STALL), System::nanoTime);
         everyTick(hub::tick);
         everyTick(hub::check);
     }

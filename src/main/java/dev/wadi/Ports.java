@@ -8,6 +8,7 @@ import dev.wadi.camel.http.HttpComponent;
 import dev.wadi.camel.http.HttpEngine;
 import dev.wadi.camel.http.InlineRoutes;
 import dev.wadi.log.EventLog;
+import dev.wadi.quota.Quotas;
 import dev.wadi.settings.Key;
 import dev.wadi.settings.Settings;
 import dev.wadi.subscribe.Hub;
@@ -15,6 +16,7 @@ import dev.wadi.web.EventsEndpoint;
 import dev.wadi.web.FilterParser;
 import dev.wadi.web.Gate;
 import dev.wadi.web.Listener;
+import dev.wadi.web.Lobby;
 import dev.wadi.web.Origins;
 import dev.wadi.web.Problems;
 import dev.wadi.web.Sessions;
@@ -32,6 +34,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.camel.CamelContext;
 import org.apache.camel.health.HealthCheckRegistry;
 
@@ -44,8 +47,10 @@ final class Ports implements AutoCloseable {
     private final List<HttpEngine> engines = new ArrayList<>();
     private final Settings settings;
     private final Vertx vertx;
+    private final Quotas quotas;
     private final Gate gate;
     private final Sessions sessions;
+    private final Lobby.Rules lobbies;
     private final Hubs hubs;
     private final Router publicRouter;
     private final Router internalRouter;
@@ -53,15 +58,20 @@ final class Ports implements AutoCloseable {
     private int internalPort;
     private volatile boolean open;
 
-    Ports(Settings settings, Vertx vertx, Authenticator authenticator, Hub hub, Metrics metrics) {
+    Ports(Settings settings, Vertx vertx, Authenticator authenticator, Hub hub, Quotas quotas, Metrics metrics) {
         this.settings = settings;
         this.vertx = vertx;
+        this.quotas = quotas;
         this.gate = new Gate(authenticator, settings.get(Key.AUTH_HEADER));
-        this.sessions = new Sessions(hub);
+        this.sessions = new Sessions(hub, quotas, settings.get(Key.STALL));
+        this.lobbies = new Lobby.Rules(
+                quotas.maxSockets, Runtime.getRuntime().maxMemory() / 8, settings.get(Key.SILENCE), new LongAdder());
         this.publicRouter = problems.install(Router.router(vertx));
         this.internalRouter = problems.install(Router.router(vertx));
         metrics.watch(hub.stats(), sessions);
         metrics.watch(problems);
+        metrics.watch(quotas);
+        metrics.watch(lobbies);
 
         FilterParser filters = new FilterParser(settings.get(Key.FILTER_SIZE), ForkJoinPool.commonPool());
         Origins origins = new Origins(settings.get(Key.HTTP_ORIGINS), problems);
@@ -77,7 +87,7 @@ final class Ports implements AutoCloseable {
                                 new WebSocketProtocol(sessions, gate),
                                 new SseProtocol(sessions),
                                 new PageProtocol(sessions, problems))));
-        this.hubs = new Hubs(problems, settings.get(Key.POLLING_CONNECTIONS));
+        this.hubs = new Hubs(problems, quotas);
         hubs.install(publicRouter, gate, filters, sessions, settings.get(Key.SUBSCRIPTIONS));
 
         internalRouter.route().handler(context -> {
@@ -104,7 +114,16 @@ final class Ports implements AutoCloseable {
     }
 
     private HttpComponent component(CamelContext camel, Router router, InlineRoutes inlineRoutes) {
-        HttpEngine engine = new HttpEngine(router, gate, problems, inlineRoutes, settings.get(Key.REQUEST_SIZE));
+        // No tenant is blank. Each port's strangers have a share of their own, so a flood cannot silence the health
+        // checks.
+        String strangers = " ".repeat(engines.size());
+        HttpEngine engine = new HttpEngine(
+                router,
+                gate,
+                problems,
+                inlineRoutes,
+                new HttpEngine.Admission(
+                        quotas.inFlight, strangers, settings.get(Key.REQUEST_SIZE), settings.get(Key.BATCH_EVENTS)));
         engines.add(engine);
         return new HttpComponent(camel, engine);
     }
@@ -112,9 +131,9 @@ final class Ports implements AutoCloseable {
     void listen(int loops) throws IOException, InterruptedException {
         var tls = new Tls(settings).identity(Key.HTTP_TLS_CERT, Key.HTTP_TLS_KEY);
         internalPort = new Listener(settings.get(Key.INTERNAL_HOST), settings.get(Key.INTERNAL_PORT), null, 1)
-                .listen(vertx, internalRouter, problems);
+                .listen(vertx, internalRouter, problems, lobbies);
         publicPort = new Listener(settings.get(Key.HTTP_HOST), settings.get(Key.HTTP_PORT), tls, loops)
-                .listen(vertx, publicRouter, problems);
+                .listen(vertx, publicRouter, problems, lobbies);
         open = true;
     }
 

@@ -6,7 +6,11 @@ import dev.wadi.camel.files.FileState;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.EventWriter;
+import dev.wadi.quota.Quota;
+import dev.wadi.quota.Quotas;
+import dev.wadi.quota.Refusals;
 import dev.wadi.subscribe.DeliveryStats;
+import dev.wadi.web.Lobby;
 import dev.wadi.web.Problems;
 import dev.wadi.web.Sessions;
 import io.micrometer.core.instrument.Counter;
@@ -149,6 +153,27 @@ public final class Metrics {
                     "status",
                     "" + reason.status());
         }
+    }
+
+    public void watch(Quotas quotas) {
+        for (Refusals refusals : quotas.refusals()) {
+            count(
+                    "wadi.quota.refused",
+                    "Refusals, and readers that were cut off, by the quota's setting",
+                    refusals.count(),
+                    "quota",
+                    refusals.setting().toString());
+        }
+        for (Quota quota : quotas.shared()) {
+            Gauge.builder("wadi.share.used", quota.shares()::used)
+                    .description("What all tenants hold of a shared supply, in its setting's unit")
+                    .tag("quota", quota.refusals().setting().toString())
+                    .register(registry);
+        }
+    }
+
+    public void watch(Lobby.Rules lobbies) {
+        count("wadi.sockets.cut", "Sockets that were closed for sending too slowly, or to make room", lobbies.cut());
     }
 
     /** Takes the files' states after each change. */

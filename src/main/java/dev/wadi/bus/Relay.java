@@ -5,6 +5,7 @@ import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Rejection.Reason;
+import dev.wadi.log.Backlog;
 import dev.wadi.log.Outgoing;
 import dev.wadi.log.Subjects;
 import java.util.ArrayList;
@@ -33,9 +34,6 @@ public final class Relay implements AutoCloseable {
     private static final int MAX_PAYLOAD_BYTES = 1 << 20;
     private static final int BOOKKEEPING_BYTES = 1024;
     private static final long CONFIRM_MILLIS = 3000;
-
-    /** Past this many unconfirmed bytes, a send is refused with {@code OVERLOADED}. */
-    private static final long MAX_IN_FLIGHT_BYTES = 16 << 20;
 
     /** Counts of events since the start. */
     public static final class Stats {
@@ -99,7 +97,7 @@ public final class Relay implements AutoCloseable {
         } catch (Rejection e) {
             return CompletableFuture.failedFuture(e);
         }
-        if (inFlight.getAndAdd(weight) > MAX_IN_FLIGHT_BYTES) {
+        if (inFlight.getAndAdd(weight) > Backlog.MAX_BYTES) {
             inFlight.addAndGet(-weight);
             return CompletableFuture.failedFuture(new Rejection(
                     Reason.OVERLOADED, "Too many transient events are waiting for the bus. Slow down and retry."));

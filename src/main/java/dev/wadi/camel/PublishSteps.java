@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.wadi.auth.Caller;
 import dev.wadi.auth.Scope;
 import dev.wadi.camel.http.Authenticate;
+import dev.wadi.camel.http.HttpCall;
 import dev.wadi.camel.http.NonBlocking;
 import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
@@ -14,6 +15,7 @@ import dev.wadi.log.Subjects;
 import dev.wadi.publish.Answer;
 import dev.wadi.publish.Decoder;
 import dev.wadi.publish.Publication;
+import dev.wadi.quota.Rate;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -50,11 +52,13 @@ public final class PublishSteps {
     private final EventParser parser;
     private final Decoder decoder;
     private final Subjects subjects;
+    private final Rate rate;
 
-    public PublishSteps(EventParser parser, Subjects subjects) {
+    public PublishSteps(EventParser parser, Subjects subjects, Rate rate) {
         this.parser = parser;
         this.decoder = new Decoder(parser);
         this.subjects = subjects;
+        this.rate = rate;
     }
 
     public void bind(Registry registry) {
@@ -86,9 +90,18 @@ public final class PublishSteps {
     }
 
     private void decode(Exchange exchange) throws InvalidPayloadException {
-        Authenticate.caller(exchange).require(Scope.PUBLISH);
+        String tenant = Authenticate.caller(exchange).require(Scope.PUBLISH).tenant();
+        HttpCall call = HttpCall.of(exchange);
+        rate.requireRoom(tenant);
+        if (call != null) {
+            call.requireRoomForEvents();
+        }
         Message request = exchange.getMessage();
         Publication publication = decoder.decode(request.getHeaders(), request.getMandatoryBody(byte[].class));
+        if (call != null) {
+            call.admitEvents(publication.events().size());
+        }
+        rate.take(tenant, publication.events().size());
         exchange.setProperty(PROGRESS, new Progress(publication));
         request.getHeaders().clear();
         request.setBody(new PublicationBody(exchange.getContext(), publication));

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A request that Wadi will not carry out. The message names the cause and the cure, and is safe to show the caller. */
 public final class Rejection extends RuntimeException {
+    /** The detail that holds the seconds to wait before a retry, if they are known. */
+    public static final String RETRY_AFTER = "retryAfter";
+
     private static final int QUOTE_LIMIT = 80;
 
     /** The catalogue of failures, with the HTTP status and WebSocket close code of each. */

@@ -12,8 +12,11 @@ public final class Backlog {
     public static final List<Duration> BACKOFF =
             List.of(Duration.ofMillis(250), Duration.ofSeconds(3), Duration.ofSeconds(7));
 
-    /** Past this many unconfirmed bytes, a publish is refused with {@code OVERLOADED}. */
-    private static final long MAX_BYTES = 32 << 20;
+    /**
+     * Past this many unconfirmed bytes, a publish is refused with {@code OVERLOADED}. It knows no tenants, so it lies
+     * well above what a gateway lets into its routes.
+     */
+    public static final long MAX_BYTES = Math.max(32 << 20, Runtime.getRuntime().maxMemory() / 4);
 
     private static final int BOOKKEEPING_BYTES = 1024;
 

@@ -89,10 +89,21 @@ public final class Key<T> {
     public static final Key<Integer> JSON_DEPTH = key("limits.json-depth", "200", integer(2, 10_000));
     public static final Key<Long> FILTER_SIZE = key("limits.filter-size", "4KiB", size(16 << 10));
     public static final Key<Integer> SUBSCRIPTIONS = key("limits.subscriptions", "100", integer(1, 10_000));
-    public static final Key<Integer> POLLING_CONNECTIONS =
-            key("limits.polling-connections", "5000", integer(1, 1_000_000));
-    public static final Key<Duration> STALL = key("limits.stall", "5m", Values::duration);
+    public static final Key<Duration> SILENCE = key("limits.silence", "20s", Values::duration);
+    public static final Key<Duration> STALL = key("limits.stall", "1m", Values::duration);
     public static final Key<Long> TAIL_SIZE = key("tail.size", "16MiB", size(GIB));
+
+    public static final Key<Optional<Long>> IN_FLIGHT = key("shares.in-flight", "", optional(size(GIB)));
+    public static final Key<Optional<Integer>> SOCKETS = key("shares.sockets", "", optional(integer(16, 10_000_000)));
+    public static final Key<Optional<Long>> SUBSCRIPTION_MEMORY =
+            key("shares.subscriptions", "", optional(size(64L * GIB)));
+    public static final Key<Optional<Long>> UNSENT = key("shares.unsent", "", optional(size(64L * GIB)));
+
+    public static final Key<PerTenant> PUBLISH_RATE = key("quotas.publish-rate", "none", PerTenant::parse);
+    public static final Key<PerTenant> CONNECTIONS = key("quotas.connections", "none", PerTenant::parse);
+    public static final Key<PerTenant> POLLING_CONNECTIONS =
+            key("quotas.polling-connections", "5000", PerTenant::parse);
+    public static final Key<PerTenant> REPLAYS = key("quotas.replays", "none", PerTenant::parse);
 
     public static final Key<Optional<URI>> TRACING_ENDPOINT =
             key("tracing.endpoint", "", optional(url("http", "https")));

@@ -12,18 +12,31 @@ final class Audience {
     final Selection selection;
     final Expressions.@Nullable Shared expression;
 
+    private final Effort effort;
     private final List<Subscription> members = new ArrayList<>(1);
     private List<Rendered> pending = new ArrayList<>(0);
     private int pendingBytes;
     private long lastOffered = -1;
+    private long shedInTurn = -1;
 
-    Audience(Selection selection, Expressions.@Nullable Shared expression) {
+    Audience(Selection selection, Expressions.@Nullable Shared expression, Effort effort) {
+        this.effort = effort;
         this.selection = selection;
         this.expression = expression;
     }
 
     boolean matches(Rendered event) {
-        return selection.admits(event.event) && (expression == null || expression.test(event));
+        return selection.admits(event.event) && (expression == null || effort.test(expression, event));
+    }
+
+    /** Whether matching has to wait for the tenant's next turn. */
+    boolean mustWait() {
+        return expression != null && effort.isSpent();
+    }
+
+    /** Runs the task in a later turn, when matching need not wait. */
+    void await(Runnable task) {
+        effort.await(task);
     }
 
     void add(Subscription member) {
@@ -49,7 +62,9 @@ final class Audience {
             return;
         }
         lastOffered = event.serial;
-        if (matches(event)) {
+        if (mustWait()) {
+            shed(event);
+        } else if (matches(event)) {
             if (pending.isEmpty()) {
                 unflushed.add(this);
             }
@@ -57,6 +72,20 @@ final class Audience {
             pendingBytes += event.json().length;
             if (pendingBytes >= BATCH_BYTES) {
                 flush();
+            }
+        }
+    }
+
+    /** The members go on from this event at their tenant's own pace. None can be live again within this turn. */
+    private void shed(Rendered event) {
+        if (event.isTransient()) {
+            members.forEach(Subscription::missTransient);
+        } else if (shedInTurn != effort.turn()) {
+            shedInTurn = effort.turn();
+            flush();
+            for (Subscription member : members) {
+                member.fallBehind(event.offset());
+                member.resume();
             }
         }
     }

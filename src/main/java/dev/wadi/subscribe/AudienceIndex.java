@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A shard's audiences, arranged so that an event costs nothing for other tenants' and other resources' audiences. */
@@ -17,8 +18,10 @@ final class AudienceIndex {
     private final Map<Selection, Audience> audiences = new HashMap<>();
     private final Map<@Nullable String, Tenant> tenants = new HashMap<>();
     private final Expressions expressions;
+    private final Supplier<Effort> efforts;
 
-    AudienceIndex(Expressions expressions) {
+    AudienceIndex(Expressions expressions, Supplier<Effort> efforts) {
+        this.efforts = efforts;
         this.expressions = expressions;
     }
 
@@ -26,9 +29,11 @@ final class AudienceIndex {
         Audience audience = audiences.get(selection);
         if (audience == null) {
             var expression = selection.filter().expression();
-            audience = new Audience(selection, expression == null ? null : expressions.acquire(expression));
+            Tenant tenant = tenants.computeIfAbsent(selection.tenant(), name -> new Tenant(efforts.get()));
+            audience =
+                    new Audience(selection, expression == null ? null : expressions.acquire(expression), tenant.effort);
             audiences.put(selection, audience);
-            tenants.computeIfAbsent(selection.tenant(), tenant -> new Tenant()).add(audience);
+            tenant.add(audience);
         }
         audience.add(member);
         return audience;
@@ -69,7 +74,12 @@ final class AudienceIndex {
         final ByPattern byResource = new ByPattern();
         final ByPattern bySource = new ByPattern();
         final ByPattern byType = new ByPattern();
+        final Effort effort;
         int size;
+
+        Tenant(Effort effort) {
+            this.effort = effort;
+        }
 
         void add(Audience audience) {
             size++;

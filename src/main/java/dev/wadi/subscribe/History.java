@@ -4,6 +4,7 @@ import dev.wadi.log.Bounds;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.Page;
 import dev.wadi.log.Query;
+import dev.wadi.quota.Shares;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +26,8 @@ final class History {
     private static final int LARGE_PAGE_BYTES = 1 << 20;
     private static final int SMALL_PAGE_BYTES = 64 << 10;
 
-    /** While this much is being read or waits in sinks, pages are small. */
-    private static final long LARGE_PAGES_BUDGET = 24 << 20;
+    /** While a tenant has its share of this much being read or waiting in sinks, its pages are small. */
+    private static final long LARGE_PAGES_BUDGET = 16 << 20;
 
     /** A {@link Page}, ready to send. */
     record Chunk(List<Rendered> events, long through, Bounds bounds) {}
@@ -39,7 +39,7 @@ final class History {
     private final EventReader log;
     private final Executor threads;
     private final DeliveryStats stats;
-    private final AtomicLong pageBytes = new AtomicLong();
+    private final Shares largePages = new Shares(LARGE_PAGES_BUDGET, LARGE_PAGES_BUDGET / 2);
 
     /** In the order of the tenants' turns. */
     private final Map<@Nullable String, Map<Question, Read>> waiting = new LinkedHashMap<>();
@@ -86,14 +86,14 @@ final class History {
     }
 
     /** The size of a subscription's next page. Give it back once the page has left the sink. */
-    int borrowPageBytes() {
-        int bytes = pageBytes.get() < LARGE_PAGES_BUDGET ? LARGE_PAGE_BYTES : SMALL_PAGE_BYTES;
-        pageBytes.addAndGet(bytes);
-        return bytes;
+    int borrowPageBytes(String tenant) {
+        return largePages.tryTake(tenant, LARGE_PAGE_BYTES) ? LARGE_PAGE_BYTES : SMALL_PAGE_BYTES;
     }
 
-    void returnPageBytes(int bytes) {
-        pageBytes.addAndGet(-bytes);
+    void returnPageBytes(String tenant, int bytes) {
+        if (bytes == LARGE_PAGE_BYTES) {
+            largePages.add(tenant, -bytes);
+        }
     }
 
     /** The chunk may end before or after the query's {@code until}. Cancel the future if it is no longer wanted. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 
 /** One node's subscriptions. It owns no thread and no clock: its owner calls {@link #tick} and {@link #check}. */
 public final class Hub {
@@ -23,17 +24,24 @@ public final class Hub {
     private final History history;
     private final Feed feed;
     private final long stallTicks;
+    private final LongSupplier nanos;
 
-    public Hub(EventReader log, Executor historyThreads, long tailBytes, Duration stallLimit) {
+    /** @param nanos times the evaluation of filters */
+    public Hub(EventReader log, Executor historyThreads, long tailBytes, Duration stallLimit, LongSupplier nanos) {
+        this.nanos = nanos;
         this.tail = new Tail(tailBytes);
         this.history = new History(log, historyThreads, stats);
         this.feed = new Feed(log, tail, stats, () -> shards.forEach(Shard::wake));
         this.stallTicks = Math.max(1, stallLimit.dividedBy(TICK));
     }
 
-    /** The executor must run tasks one at a time and in order, and never within the call that submits them. */
-    public Shard addShard(Executor thread) {
-        Shard shard = new Shard(thread, tail, history, expressions, stats, stallTicks);
+    /**
+     * @param thread must run tasks one at a time and in order, and never within the call that submits them
+     * @param nextTurn runs a task on that thread once its other work has had a turn
+     */
+    public Shard addShard(Executor thread, Executor nextTurn) {
+        AudienceIndex audiences = new AudienceIndex(expressions, () -> new Effort(nanos, nextTurn));
+        Shard shard = new Shard(thread, tail, history, audiences, stats, stallTicks);
         shards.add(shard);
         return shard;
     }

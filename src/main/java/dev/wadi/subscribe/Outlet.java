@@ -65,7 +65,7 @@ final class Outlet {
     /** Call once a tick. */
     boolean isStuckFor(long ticks) {
         long backlog = sink.backlog();
-        stuckTicks = backlog > 0 && backlog == lastBacklog ? stuckTicks + 1 : 0;
+        stuckTicks = backlog > 0 && backlog != Sink.NO_ROOM && backlog == lastBacklog ? stuckTicks + 1 : 0;
         lastBacklog = backlog;
         return stuckTicks >= ticks;
     }

@@ -1,6 +1,8 @@
 package dev.wadi.subscribe;
 
 import dev.wadi.event.Filter;
+import dev.wadi.event.Patterns;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,22 @@ public record Request(
     public static final long NOW = Long.MAX_VALUE - 1;
 
     public static final int PAGE_EVENTS = 4096;
+
+    /** Roughly the bytes of memory that a subscription for this takes. */
+    public long weight() {
+        long bytes = 1024 + client.length() + (epoch == null ? 0 : epoch.length());
+        for (Patterns patterns : List.of(filter.types(), filter.resources(), filter.sources())) {
+            if (!patterns.equals(Patterns.ANY)) {
+                bytes += patterns.list().stream()
+                        .mapToLong(pattern -> 256 + 2L * pattern.length())
+                        .sum();
+            }
+        }
+        return bytes
+                + (filter.expression() == null
+                        ? 0
+                        : 24L * filter.expression().toString().length());
+    }
 
     public boolean isReplay() {
         return to != FOREVER;

@@ -19,6 +19,11 @@ record Selection(@Nullable String tenant, Filter filter) {
         return (tenant == null || tenant.equals(event.tenant())) && filter.admits(event);
     }
 
+    /** Whose share it is counted in. No tenant is blank. */
+    String payer() {
+        return tenant == null ? "" : tenant;
+    }
+
     Query.Slice slice() {
         return new Query.Slice(tenant, filter.types().only(), filter.resources().only());
     }

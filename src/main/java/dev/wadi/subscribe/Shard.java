@@ -38,11 +38,11 @@ public final class Shard {
     /** With no subscriptions, the shard is not woken and its mark means nothing. */
     private volatile boolean empty = true;
 
-    Shard(Executor thread, Tail tail, History history, Expressions expressions, DeliveryStats stats, long stallTicks) {
+    Shard(Executor thread, Tail tail, History history, AudienceIndex audiences, DeliveryStats stats, long stallTicks) {
         this.thread = thread;
         this.tail = tail;
         this.history = history;
-        this.audiences = new AudienceIndex(expressions);
+        this.audiences = audiences;
         this.stats = stats;
         this.stallTicks = stallTicks;
         this.mark = tail.end();

@@ -5,6 +5,9 @@ package dev.wadi.subscribe;
  * given without blocking, and may close the subscription from within any call.
  */
 public interface Sink {
+    /** A {@link #backlog} that is not this reader's own: there is no memory for even one more page. */
+    long NO_ROOM = Long.MAX_VALUE;
+
     /** The batch is valid during the call only. */
     void events(Batch batch);
 

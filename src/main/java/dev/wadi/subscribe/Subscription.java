@@ -43,6 +43,7 @@ public final class Subscription {
 
     private @Nullable CompletableFuture<?> question;
     private boolean resting;
+    private boolean awaitingTurn;
     private int borrowedBytes;
 
     Subscription(Shard shard, Selection selection, Request request, Sink sink) {
@@ -88,9 +89,7 @@ public final class Subscription {
             sendTransient(batch);
         } else if (live && cursor != null) {
             if (outlet.backlog() > 0) {
-                live = false;
-                cursor.moveTo(batch.firstOffset() - 1);
-                shard.stats.fellBehind.increment();
+                fallBehind(batch.firstOffset());
             } else if (batch.firstOffset() > cursor.offset()) {
                 outlet.send(batch);
             } else {
@@ -99,6 +98,19 @@ public final class Subscription {
                         batch.events().stream().filter(e -> e.offset() > start).toList());
             }
         }
+    }
+
+    /** It has been sent all its events below this offset, and must find the rest itself. */
+    void fallBehind(long offset) {
+        if (live && cursor != null) {
+            live = false;
+            cursor.moveTo(offset - 1);
+            shard.stats.fellBehind.increment();
+        }
+    }
+
+    void missTransient() {
+        shard.stats.transientDropped.increment();
     }
 
     private void sendTransient(Batch batch) {
@@ -146,7 +158,7 @@ public final class Subscription {
     }
 
     private void advance() {
-        if (live || question != null || resting || outlet.isClosed() || outlet.backlog() > 0) {
+        if (live || question != null || resting || awaitingTurn || outlet.isClosed() || outlet.backlog() > 0) {
             return;
         }
         returnBytes();
@@ -156,6 +168,12 @@ public final class Subscription {
         } else if (at.isFinished()) {
             at.tell(Kind.END);
             close();
+        } else if (audience.mustWait()) {
+            awaitingTurn = true;
+            audience.await(() -> {
+                awaitingTurn = false;
+                advance();
+            });
         } else if (!at.epoch().equals(shard.mark().epoch())) {
             readLogOrRest(at);
         } else if (at.offset() >= shard.mark().offset() && !request.isReplay()) {
@@ -196,8 +214,9 @@ public final class Subscription {
         if (stretch == null || stretch.through() <= at.offset()) {
             return false;
         }
-        at.moveTo(stretch.through());
-        outlet.send(stretch.events().stream().filter(audience::matches).toList());
+        if (sendMatching(at, stretch.events(), 0)) {
+            at.moveTo(stretch.through());
+        }
         resume();
         return true;
     }
@@ -213,7 +232,7 @@ public final class Subscription {
     }
 
     private void readLog(Cursor at, long until) {
-        borrowedBytes = shard.history.borrowPageBytes();
+        borrowedBytes = shard.history.borrowPageBytes(audience.selection.payer());
         Query.Slice slice = audience.selection.slice();
         String reader = (request.isReplay() ? "replay-" : "subscriber-") + namePart(slice.tenant()) + "-"
                 + namePart(request.client());
@@ -235,12 +254,28 @@ public final class Subscription {
             resting = bounds.epoch().equals(at.epoch());
             return;
         }
+        if (outlet.backlog() != Sink.NO_ROOM && sendMatching(at, chunk.events(), bounds.first())) {
+            at.skipExpired(bounds.first());
+            at.moveTo(chunk.through());
+        }
+    }
+
+    /**
+     * Moves the cursor over the events. False if the tenant's turn ended first; the rest is then read again.
+     *
+     * @param oldest the offsets below it that are not among the events have expired
+     */
+    private boolean sendMatching(Cursor at, List<Rendered> events, long oldest) {
         List<Rendered> matching = new ArrayList<>();
-        for (Rendered event : chunk.events()) {
+        for (Rendered event : events) {
             if (event.offset() > at.to()) {
                 break;
             }
-            long expiredBelow = Math.min(event.offset(), bounds.first());
+            if (audience.mustWait()) {
+                outlet.send(matching);
+                return false;
+            }
+            long expiredBelow = Math.min(event.offset(), oldest);
             if (at.misses(expiredBelow)) {
                 outlet.send(matching);
                 matching = new ArrayList<>();
@@ -252,8 +287,7 @@ public final class Subscription {
             }
         }
         outlet.send(matching);
-        at.skipExpired(bounds.first());
-        at.moveTo(chunk.through());
+        return true;
     }
 
     /** A question that fails is asked again at the next tick. */
@@ -285,7 +319,7 @@ public final class Subscription {
     }
 
     private void returnBytes() {
-        shard.history.returnPageBytes(borrowedBytes);
+        shard.history.returnPageBytes(audience.selection.payer(), borrowedBytes);
         borrowedBytes = 0;
     }
 

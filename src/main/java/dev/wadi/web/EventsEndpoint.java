@@ -62,7 +62,8 @@ public final class EventsEndpoint implements Handler<RoutingContext> {
 
     private void open(HttpServerRequest http, Caller caller, Request request) {
         Shard.check(caller, request);
-        sessions.requireOpen();
+        sessions.requireRoom(http, caller);
+        sessions.requireRoom(caller, request);
         if (!http.response().closed()) {
             protocol(http).open(http, caller, request);
         }

@@ -26,7 +26,8 @@ public record Listener(String host, int port, @Nullable KeyCertOptions tls, int 
     private static final int IDLE_SECONDS = 120;
 
     /** Returns the port that it got. */
-    public int listen(Vertx vertx, Router router, Problems problems) throws IOException, InterruptedException {
+    public int listen(Vertx vertx, Router router, Problems problems, Lobby.Rules rules)
+            throws IOException, InterruptedException {
         HttpServerOptions options = new HttpServerOptions()
                 .setHost(host)
                 // To Vert.x, servers with the same negative port share a free one.
@@ -46,12 +47,19 @@ public record Listener(String host, int port, @Nullable KeyCertOptions tls, int 
             options.setSsl(true).setKeyCertOptions(tls);
         }
         AtomicInteger bound = new AtomicInteger();
+        AtomicInteger sockets = new AtomicInteger();
         class Server extends AbstractVerticle {
             @Override
             public void start(Promise<Void> started) {
+                Lobby lobby = new Lobby(rules, sockets, loops, problems);
+                getVertx().setPeriodic(Lobby.SWEEP.toMillis(), timer -> lobby.sweep());
                 getVertx()
                         .createHttpServer(options)
-                        .requestHandler(router)
+                        .connectionHandler(connection -> Door.install(Requests.channel(connection), lobby))
+                        .requestHandler(request -> {
+                            Door.of(request).serve(request);
+                            router.handle(request);
+                        })
                         .invalidRequestHandler(request -> refuse(request, problems))
                         .exceptionHandler(e -> LOG.debug("A connection failed: {}", e.toString()))
                         .listen()

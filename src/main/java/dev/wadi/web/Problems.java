@@ -46,7 +46,7 @@ public final class Problems {
         problem.put("detail", rejection.getMessage());
         problem.putAll(rejection.details());
         if (reason.retryable()) {
-            response.putHeader("Retry-After", "1");
+            response.putHeader("Retry-After", rejection.details().getOrDefault(Rejection.RETRY_AFTER, "1"));
         }
         if (reason == Reason.UNAUTHENTICATED) {
             response.putHeader("WWW-Authenticate", "Bearer");

@@ -4,9 +4,11 @@ import dev.wadi.event.Text;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.impl.HttpServerConnection;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -16,7 +18,20 @@ public final class Requests {
     private Requests() {}
 
     public static Channel channel(HttpServerRequest request) {
-        return ((HttpServerConnection) request.connection()).channel();
+        return channel(request.connection());
+    }
+
+    static Channel channel(HttpConnection connection) {
+        return ((HttpServerConnection) connection).channel();
+    }
+
+    /** Roughly the memory that its URL and headers take. */
+    static long headBytes(HttpServerRequest request) {
+        long bytes = 2L * request.uri().length();
+        for (Map.Entry<String, String> header : request.headers()) {
+            bytes += 128 + header.getKey().length() + header.getValue().length();
+        }
+        return bytes;
     }
 
     public static EventLoop loop(HttpServerRequest request) {

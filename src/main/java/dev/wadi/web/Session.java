@@ -2,11 +2,11 @@ package dev.wadi.web;
 
 import dev.wadi.auth.Caller;
 import dev.wadi.event.Rejection;
+import dev.wadi.quota.Quota;
 import dev.wadi.subscribe.Request;
 import dev.wadi.subscribe.Shard;
 import dev.wadi.subscribe.Sink;
 import dev.wadi.subscribe.Subscription;
-import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,25 +26,59 @@ public final class Session {
     private static final int MAX_QUEUED_ANSWER_BYTES = 1 << 20;
     private static final int ANSWER_OVERHEAD_BYTES = 256;
 
-    private record Open(Request request, Subscription subscription) {}
+    private record Open(Request request, Subscription subscription, Quota.Claim memory, Quota.Claim replay) {
+        void close() {
+            subscription.close();
+            memory.release();
+            replay.release();
+        }
+    }
 
     private final Map<String, Open> subscriptions = new HashMap<>(2);
-    private final EventLoop loop;
-    private final Shard shard;
+    private final Sessions.Home home;
     private final Consumer<Ending> hangUp;
-    private final Consumer<Session> forget;
+    private final Unsent.Account unsent;
+    private final Quota.Claim connection;
+    private final Quota.Claim socket;
+    private final Quota.Claim memory;
+    private long headBytes;
     private Caller caller;
     private @Nullable Future<?> expiry;
     private long queuedAnswerBytes;
     private boolean closed;
 
-    Session(EventLoop loop, Shard shard, Caller caller, Consumer<Ending> hangUp, Consumer<Session> forget) {
-        this.loop = loop;
-        this.shard = shard;
+    Session(Sessions.Home home, Caller caller, Outbox outbox, Consumer<Ending> hangUp) {
+        this.home = home;
         this.caller = caller;
         this.hangUp = hangUp;
-        this.forget = forget;
+        this.unsent = home.unsent().open(caller.tenant(), outbox, this);
+        this.connection = home.quotas().connections.claim(caller.tenant());
+        this.socket = home.quotas().sockets.claim(caller.tenant());
+        this.memory = home.quotas().subscriptionMemory.claim(caller.tenant());
         watchExpiry();
+    }
+
+    void admit(long excessHeadBytes) {
+        try {
+            connection.take(1);
+            socket.take(1);
+            memory.take(excessHeadBytes);
+            headBytes = excessHeadBytes;
+        } catch (Rejection e) {
+            refuse(e);
+        }
+    }
+
+    /** States how much of the client's input is kept, or throws a {@link Rejection}. */
+    public void holdInput(long bytes) {
+        if (!closed) {
+            memory.resize(headBytes + bytes);
+        }
+    }
+
+    /** Whether the tenant's readers have so much waiting for them that none is sent more for now. */
+    public boolean isHeldBack() {
+        return unsent.isHeldBack();
     }
 
     public Caller caller() {
@@ -66,25 +100,46 @@ public final class Session {
         return queuedAnswerBytes <= MAX_QUEUED_ANSWER_BYTES;
     }
 
-    /** Replaces a subscription with the same id. Throws a {@link Rejection} if the token does not allow the request. */
+    /** Replaces a subscription with the same id. Throws a {@link Rejection} if the token or a quota forbids it. */
     public void subscribe(String id, Request request, Sink sink) {
-        if (!closed) {
-            Subscription subscription = shard.subscribe(caller, request, sink);
-            unsubscribe(id);
-            subscriptions.put(id, new Open(request, subscription));
+        if (closed) {
+            return;
+        }
+        Shard.check(caller, request);
+        Quota.Claim filter = home.quotas().subscriptionMemory.claim(caller.tenant());
+        Quota.Claim replay = home.quotas().replays.claim(caller.tenant());
+        try {
+            filter.take(request.weight());
+            replay.take(request.isReplay() ? 1 : 0);
+        } catch (Rejection e) {
+            filter.release();
+            throw e;
+        }
+        Subscription subscription = home.shard().subscribe(caller, request, unsent.watch(sink));
+        unsubscribe(id);
+        subscriptions.put(id, new Open(request, subscription, filter, replay));
+    }
+
+    /** For a connection that is nothing but this subscription, and so ends if it is refused. */
+    public void subscribe(Request request, Sink sink) {
+        try {
+            subscribe("", request, sink);
+        } catch (Rejection e) {
+            refuse(e);
         }
     }
 
     public void unsubscribe(String id) {
         Open open = subscriptions.remove(id);
         if (open != null) {
-            open.subscription().close();
+            open.close();
         }
     }
 
     /** The connection has room again. */
     public void drained() {
         queuedAnswerBytes = 0;
+        unsent.update();
         // The first to resume may fill the connection again, so it must not always be the same one.
         List<Open> turns = new ArrayList<>(subscriptions.values());
         Collections.shuffle(turns, ThreadLocalRandom.current());
@@ -114,10 +169,19 @@ public final class Session {
     /** The client is gone. */
     public void close() {
         closed = true;
-        subscriptions.values().forEach(open -> open.subscription().close());
+        subscriptions.values().forEach(Open::close);
         subscriptions.clear();
         watchExpiry();
-        forget.accept(this);
+        List.of(connection, socket, memory).forEach(Quota.Claim::release);
+        home.forget().accept(this);
+        // What is sent last is written after this call.
+        home.loop().execute(unsent::update);
+    }
+
+    /** The protocol hears of it once it has finished setting the connection up. */
+    private void refuse(Rejection why) {
+        close();
+        home.loop().execute(() -> hangUp.accept(Ending.of(why)));
     }
 
     private void watchExpiry() {
@@ -126,7 +190,7 @@ public final class Session {
         }
         if (!closed && caller.expiry().isBefore(Instant.now().plus(LONGEST_TIMER))) {
             long left = Duration.between(Instant.now(), caller.expiry()).toMillis();
-            expiry = loop.schedule(() -> end(Ending.EXPIRED), left, TimeUnit.MILLISECONDS);
+            expiry = home.loop().schedule(() -> end(Ending.EXPIRED), left, TimeUnit.MILLISECONDS);
         }
     }
 }

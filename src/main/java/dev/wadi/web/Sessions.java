@@ -2,40 +2,69 @@ package dev.wadi.web;
 
 import dev.wadi.auth.Caller;
 import dev.wadi.event.Rejection;
+import dev.wadi.quota.Quotas;
 import dev.wadi.subscribe.Hub;
+import dev.wadi.subscribe.Request;
 import dev.wadi.subscribe.Shard;
 import io.netty.channel.EventLoop;
+import io.vertx.core.http.HttpServerRequest;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** A node's open sessions. Each event loop gets one shard, so an event crosses threads once a loop. */
 public final class Sessions {
-    private final Map<EventLoop, Shard> shards = new ConcurrentHashMap<>();
+    /** The memory of a connection's URL and headers that is part of every connection's price. */
+    private static final int USUAL_HEAD_BYTES = 4 << 10;
+
+    /** What the sessions of one event loop share. */
+    record Home(EventLoop loop, Shard shard, Unsent unsent, Quotas quotas, Consumer<Session> forget) {}
+
+    private final Map<EventLoop, Home> homes = new ConcurrentHashMap<>();
     private final Map<Session, EventLoop> open = new ConcurrentHashMap<>();
-    private final Consumer<Session> forget = open::remove;
     private final Hub hub;
+    private final Quotas quotas;
+    private final Duration stallLimit;
     private volatile boolean stopping;
 
-    public Sessions(Hub hub) {
+    public Sessions(Hub hub, Quotas quotas, Duration stallLimit) {
         this.hub = hub;
+        this.quotas = quotas;
+        this.stallLimit = stallLimit;
     }
 
-    /** When the gateway ends the session, {@code hangUp} tells the client why and closes the connection. */
-    public Session open(EventLoop loop, Caller caller, Consumer<Ending> hangUp) {
-        Session session = new Session(loop, shards.computeIfAbsent(loop, hub::addShard), caller, hangUp, forget);
+    /**
+     * When the gateway ends the session, {@code hangUp} tells the client why and closes the connection. That happens
+     * right after this call if the room that {@link #requireRoom} saw is gone.
+     */
+    public Session open(HttpServerRequest http, Caller caller, Outbox outbox, Consumer<Ending> hangUp) {
+        EventLoop loop = Requests.loop(http);
+        Session session = new Session(homes.computeIfAbsent(loop, this::settle), caller, outbox, hangUp);
         open.put(session, loop);
+        session.admit(excessBytes(http));
         if (stopping) {
             stop(session, loop);
         }
         return session;
     }
 
-    public void requireOpen() {
+    /** Throws a {@link Rejection} while a refusal can still be an HTTP status. */
+    public void requireRoom(HttpServerRequest http, Caller caller) {
         if (stopping) {
             throw new Rejection(Rejection.Reason.UNAVAILABLE, Ending.STOPPING.reason());
         }
+        quotas.connections.requireRoom(caller.tenant(), 1);
+        quotas.sockets.requireRoom(caller.tenant(), 1);
+        quotas.subscriptionMemory.requireRoom(caller.tenant(), excessBytes(http));
+    }
+
+    /** The same, for the subscription that the session will have. */
+    public void requireRoom(Caller caller, Request request) {
+        quotas.replays.requireRoom(caller.tenant(), request.isReplay() ? 1 : 0);
+        quotas.subscriptionMemory.requireRoom(caller.tenant(), request.weight());
     }
 
     public int size() {
@@ -52,6 +81,17 @@ public final class Sessions {
     public void stop() {
         stopping = true;
         open.forEach(Sessions::stop);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on the outcome.
+    private Home settle(EventLoop loop) {
+        // Unlike a task that is merely submitted, a scheduled one waits until the loop has looked at its sockets.
+        Shard shard = hub.addShard(loop, task -> loop.schedule(task, 0, TimeUnit.NANOSECONDS));
+        return new Home(loop, shard, new Unsent(loop, quotas.unsent, stallLimit), quotas, open::remove);
+    }
+
+    private static long excessBytes(HttpServerRequest http) {
+        return Math.max(0, Requests.headBytes(http) - USUAL_HEAD_BYTES);
     }
 
     private static void stop(Session session, EventLoop loop) {

@@ -47,7 +47,7 @@ public record Socket(ServerWebSocket webSocket, Wire wire) {
         webSocket.frameHandler(frame -> {
             // Vert.x has already queued the pong.
             if (frame.isPing() && wire.backlog() > 0 && !session.mayQueueAnswer(MAX_CONTROL_BYTES)) {
-                wire.cut();
+                wire.outbox().cut();
             }
         });
         webSocket.closeHandler(ignored -> session.close());

@@ -23,11 +23,13 @@ public final class Wire {
     }
 
     private final Channel channel;
+    private final Outbox outbox;
     private final ChannelHandlerContext encoder;
 
     /** Call it once the protocol's handshake is written. From then on the subscription watches for a dead client. */
     public Wire(Channel channel) {
         this.channel = channel;
+        this.outbox = new SocketOutbox(channel);
         this.encoder = channel.pipeline().context(MessageToMessageEncoder.class);
         if (channel.pipeline().get(IdleStateHandler.class) != null) {
             channel.pipeline().remove(IdleStateHandler.class);
@@ -64,17 +66,11 @@ public final class Wire {
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on the outcome.
     public void cutSoon(Ending ending) {
         if (!ending.equals(Ending.COMPLETE)) {
-            channel.eventLoop().schedule(this::cut, GOODBYE_SECONDS, TimeUnit.SECONDS);
+            channel.eventLoop().schedule(outbox::cut, GOODBYE_SECONDS, TimeUnit.SECONDS);
         }
     }
 
-    /** Closes the socket and drops what has not left. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on the outcome.
-    void cut() {
-        // Below the TLS handler too, which would first wait for its own goodbye to leave.
-        ChannelHandlerContext first = channel.pipeline().firstContext();
-        if (first != null) {
-            first.close();
-        }
+    public Outbox outbox() {
+        return outbox;
     }
 }

@@ -101,6 +101,34 @@ class HubModelTest {
         assertThat(world.hub.stats().pages.sum()).isLessThanOrEqualTo(History.READERS);
     }
 
+    @Test
+    void oneTenantsSlowFiltersDoNotHoldUpAnothersAndLoseNothing() {
+        World world = new World(0);
+        int[] evaluations = {0};
+        for (int i = 0; i < 200; i++) {
+            int number = i;
+            Predicate<Map<String, Object>> slow = attributes -> {
+                world.nanos += Duration.ofMillis(3).toNanos();
+                return ++evaluations[0] + number > 0;
+            };
+            Filter filter = filter(List.of("*"), List.of("*"), slow);
+            world.join(0, new Request(filter, false, Request.END, null, Request.FOREVER, "c", 10), "a");
+        }
+        world.join(0, new Request(Filter.ALL, false, Request.END, null, Request.FOREVER, "c", 10), "b");
+        world.settle();
+        for (int i = 0; i < 20; i++) {
+            world.hub.offer(world.log.append(i < 19 ? "a" : "b", "y", "", 0));
+        }
+        world.loops.get(0).remove().run();
+        assertThat(evaluations[0]).isEqualTo(10);
+        assertThat(world.hub.stats().delivered.sum())
+                .as("those ten, and the other tenant's")
+                .isEqualTo(11);
+        world.settle();
+        assertThat(world.hub.stats().delivered.sum()).isEqualTo(200 * 19 + 1);
+        world.witnesses.forEach(Witness::requireComplete);
+    }
+
     private static final class World {
         final Random random;
         final ModelLog log;
@@ -114,12 +142,21 @@ class HubModelTest {
         /** Every third run leaves the log alone, so that there no gap or reset is excused. */
         final boolean destructive;
 
+        long nanos;
+
+        /** What each filter seems to take. In every fourth run, enough to use up a tenant's turns. */
+        long tickNanos;
+
         World(int seed) {
+            tickNanos = seed % 4 == 1 ? Duration.ofMillis(5).toNanos() : 0;
             random = new Random(seed * 7919L + 1);
             destructive = seed % 3 != 0;
             log = new ModelLog(random, this::disturbRead);
-            hub = new Hub(log, reads::add, seed % 2 == 0 ? 1 << 20 : 6000, Duration.ofDays(1));
-            shards = loops.stream().map(loop -> hub.addShard(loop::add)).toList();
+            hub = new Hub(
+                    log, reads::add, seed % 2 == 0 ? 1 << 20 : 6000, Duration.ofDays(1), () -> nanos += tickNanos);
+            shards = loops.stream()
+                    .map(loop -> hub.addShard(loop::add, loop::add))
+                    .toList();
         }
 
         void run() {

@@ -3,12 +3,14 @@ package dev.wadi.camel.http;
 import dev.wadi.auth.Caller;
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Rejection.Reason;
+import dev.wadi.quota.Quota;
+import dev.wadi.quota.Quotas;
 import dev.wadi.web.Requests;
 import io.netty.channel.EventLoop;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
@@ -23,22 +25,19 @@ import org.jspecify.annotations.Nullable;
 public final class HttpCall implements Executor {
     static final String PROPERTY = "WadiHttpCall";
 
-    private static final Duration BODY_DEADLINE = Duration.ofSeconds(60);
-
-    /** After an early answer, a client may go on sending this much, so that it gets to read that answer. */
-    private static final long MAX_DISCARDED_BYTES = 128 << 20;
+    /** Few events are shorter, so a body's length tells how many it may hold. */
+    private static final int SHORT_EVENT_BYTES = 32;
 
     private final CompletableFuture<byte[]> body = new CompletableFuture<>();
-    private final long started = System.nanoTime();
     private final HttpServerRequest http;
     private final EventLoop loop;
     private final HttpEngine engine;
     private volatile BooleanSupplier inline = () -> false;
     private @Nullable CompletableFuture<Caller> caller;
     private @Nullable String token;
-    private @Nullable Buffer received;
-    private long admitted;
-    private long arrived;
+    private Quota.@Nullable Claim claim;
+    private byte[] received = new byte[0];
+    private int arrived;
     private boolean reading;
     private boolean paused;
 
@@ -47,7 +46,8 @@ public final class HttpCall implements Executor {
         this.loop = Requests.loop(http);
         this.engine = engine;
         http.handler(this::receive);
-        http.endHandler(ignored -> body.complete(received == null ? new byte[0] : received.getBytes()));
+        http.endHandler(
+                ignored -> body.complete(arrived == received.length ? received : Arrays.copyOf(received, arrived)));
         http.exceptionHandler(broken -> body.completeExceptionally(
                 Rejection.invalid("body", "The connection broke before the body was complete.")));
     }
@@ -64,12 +64,26 @@ public final class HttpCall implements Executor {
         return caller;
     }
 
-    /** For any thread. */
-    public CompletableFuture<byte[]> body() {
+    /** Reads the body if the tenant's share has room for it. For any thread. */
+    CompletableFuture<byte[]> body(String tenant) {
         if (!body.isDone()) {
-            onLoop(this::startReading);
+            onLoop(() -> startReading(tenant));
         }
         return body;
+    }
+
+    /** Call it before decoding, which would be wasted on a request that is then refused. */
+    public void requireRoomForEvents() {
+        if (claim != null) {
+            claim.requireRoom(mostEventBytes(arrived));
+        }
+    }
+
+    /** Counts decoded events as in flight until the answer, or throws a {@link Rejection}. */
+    public void admitEvents(int count) {
+        if (claim != null && count > 1) {
+            claim.take((count - 1L) * Quotas.EVENT_BYTES);
+        }
     }
 
     @Override
@@ -124,20 +138,32 @@ public final class HttpCall implements Executor {
             http.response().putHeader("Connection", "close");
         }
         body.cancel(false);
-        received = null;
-        engine.release(admitted);
+        received = new byte[0];
+        arrived = 0;
+        if (claim != null) {
+            claim.release();
+        }
+        engine.release();
         resume();
     }
 
-    private void startReading() {
-        if (reading || body.isDone()) {
+    private void startReading(String tenant) {
+        if (claim != null || body.isDone()) {
             return;
         }
-        String length = http.getHeader(HttpHeaders.CONTENT_LENGTH);
-        if (length != null && Long.parseLong(length) > engine.maxRequestBytes) {
-            body.completeExceptionally(tooLarge());
+        String header = http.getHeader(HttpHeaders.CONTENT_LENGTH);
+        long length = header == null ? 0 : Long.parseLong(header);
+        try {
+            requireFit(length);
+            claim = engine.admission.inFlight().claim(tenant);
+            // With room left for its events, or bodies could fill the share and none of them get any further.
+            claim.requireRoom(Quotas.REQUEST_BYTES + length + mostEventBytes(length));
+            claim.take(Quotas.REQUEST_BYTES + length);
+        } catch (Rejection e) {
+            body.completeExceptionally(e);
             return;
         }
+        received = new byte[(int) length];
         reading = true;
         if (expectsContinue()) {
             http.response().writeContinue();
@@ -146,27 +172,26 @@ public final class HttpCall implements Executor {
     }
 
     private void receive(Buffer chunk) {
-        arrived += chunk.length();
-        boolean late = System.nanoTime() - started > BODY_DEADLINE.toNanos();
-        if (body.isDone()) {
-            if (late || arrived > MAX_DISCARDED_BYTES) {
-                http.connection().close();
-            }
+        if (body.isDone() || claim == null) {
             return;
         }
+        int length = arrived + chunk.length();
         try {
-            if (arrived > engine.maxRequestBytes) {
-                throw tooLarge();
+            if (length > received.length) {
+                requireFit(length);
+                long room = Math.min(Math.max(length, 2L * received.length), engine.admission.maxRequestBytes());
+                claim.take(room - received.length);
+                received = Arrays.copyOf(received, (int) room);
             }
-            if (late) {
-                throw new Rejection(Reason.TOO_SLOW, "The body took more than " + BODY_DEADLINE.toSeconds() + " s.");
-            }
-            admitted += chunk.length();
-            engine.admitBytes(chunk.length());
-            received = received == null ? chunk : received.appendBuffer(chunk);
+            chunk.getBytes(received, arrived);
+            arrived = length;
         } catch (Rejection e) {
             body.completeExceptionally(e);
         }
+    }
+
+    private long mostEventBytes(long bodyBytes) {
+        return Math.min(bodyBytes / SHORT_EVENT_BYTES, engine.admission.maxEvents()) * Quotas.EVENT_BYTES;
     }
 
     private void resume() {
@@ -180,10 +205,12 @@ public final class HttpCall implements Executor {
         return "100-continue".equalsIgnoreCase(http.getHeader(HttpHeaders.EXPECT));
     }
 
-    private Rejection tooLarge() {
-        return new Rejection(
-                Reason.TOO_LARGE,
-                "The request is larger than " + engine.maxRequestBytes
-                        + " bytes (wadi.limits.request-size). Split it.");
+    private void requireFit(long length) {
+        long most = engine.admission.maxRequestBytes();
+        if (length > most) {
+            throw new Rejection(
+                    Reason.TOO_LARGE,
+                    "The request is larger than " + most + " bytes (wadi.limits.request-size). Split it.");
+        }
     }
 }

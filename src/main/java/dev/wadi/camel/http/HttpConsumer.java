@@ -118,7 +118,9 @@ final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer
 
     private void serve(HttpCall call, RoutingContext context) {
         Served target = Objects.requireNonNull(served);
-        (target.guarded ? call.authenticate().thenCompose(caller -> call.body()) : call.body())
+        (target.guarded
+                        ? call.authenticate().thenCompose(caller -> call.body(caller.tenant()))
+                        : call.body(engine.admission.strangers()))
                 // Once the loop has read all that is ready: doing one kind of work at a time is faster.
                 .whenComplete(
                         (body, failure) -> Requests.loop(context.request()).execute(() -> {

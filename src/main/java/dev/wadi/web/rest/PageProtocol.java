@@ -42,6 +42,7 @@ public final class PageProtocol implements EventsEndpoint.Protocol {
                 asked.client(),
                 // Read no more than the page holds, so that the next page carries on with the same consumer.
                 asked.filter().expression() == null ? limit : Request.PAGE_EVENTS);
+        sessions.requireRoom(caller, replay);
         new PageSink(http.resume(), limit, problems).fill(sessions, caller, replay);
     }
 

@@ -9,12 +9,15 @@ import dev.wadi.subscribe.Notice;
 import dev.wadi.subscribe.Rendered;
 import dev.wadi.subscribe.Request;
 import dev.wadi.subscribe.Sink;
+import dev.wadi.web.Ending;
 import dev.wadi.web.EventsEndpoint;
 import dev.wadi.web.Gate;
+import dev.wadi.web.Outbox;
 import dev.wadi.web.Problems;
 import dev.wadi.web.Requests;
 import dev.wadi.web.Session;
 import dev.wadi.web.Sessions;
+import dev.wadi.web.SocketOutbox;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -25,7 +28,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Collects one page. Gaps and resets stand in it among the events; the other notices only move its position. */
-final class PageSink implements Sink {
+final class PageSink implements Sink, Outbox {
     private static final int MAX_PAGE_BYTES = 2 << 20;
 
     /** A search that takes longer answers with what it has, and a link to go on from there. */
@@ -33,12 +36,14 @@ final class PageSink implements Sink {
 
     private static final Set<String> NOT_CARRIED_ON = Set.of("from", "after", "epoch", Gate.TOKEN_PARAMETER);
 
-    private final Buffer page = Buffer.buffer(4096);
     private final HttpServerRequest http;
+    private final Outbox socket;
     private final int limit;
     private final Problems problems;
     private @Nullable Session session;
     private @Nullable Future<?> deadline;
+    private Buffer page = Buffer.buffer(4096);
+    private boolean leaving;
     private int events;
     private String epoch = "";
     private long offset;
@@ -46,15 +51,16 @@ final class PageSink implements Sink {
 
     PageSink(HttpServerRequest http, int limit, Problems problems) {
         this.http = http;
+        this.socket = new SocketOutbox(Requests.channel(http));
         this.limit = limit;
         this.problems = problems;
     }
 
     void fill(Sessions sessions, Caller caller, Request replay) {
-        session = sessions.open(Requests.loop(http), caller, ending -> cutShort());
-        deadline = Requests.loop(http).schedule(this::cutShort, DEADLINE_SECONDS, TimeUnit.SECONDS);
+        session = sessions.open(http, caller, this, this::cutShort);
+        deadline = Requests.loop(http).schedule(this::stalled, DEADLINE_SECONDS, TimeUnit.SECONDS);
         http.response().closeHandler(ignored -> stop());
-        session.subscribe("", replay, this);
+        session.subscribe(replay, this);
     }
 
     @Override
@@ -71,6 +77,9 @@ final class PageSink implements Sink {
         if (events == limit) {
             // The replay says within this turn of the loop whether these were its last events.
             Requests.loop(http).execute(() -> Requests.loop(http).execute(() -> answer(true)));
+        } else if (session != null && session.isHeldBack()) {
+            // Pages that wait half full would keep each other from filling.
+            answer(true);
         }
     }
 
@@ -91,7 +100,24 @@ final class PageSink implements Sink {
 
     @Override
     public void stalled() {
-        cutShort();
+        cutShort(Ending.STALLED);
+    }
+
+    @Override
+    public long unsent() {
+        return leaving ? socket.unsent() : (long) page.length() * HEAP_FACTOR;
+    }
+
+    @Override
+    public long progress() {
+        return socket.progress();
+    }
+
+    @Override
+    public void cut() {
+        if (leaving) {
+            socket.cut();
+        }
     }
 
     private void add(byte[] json) {
@@ -104,18 +130,21 @@ final class PageSink implements Sink {
         offset = newOffset;
     }
 
-    private void cutShort() {
+    private void cutShort(Ending why) {
         if (progressed) {
             answer(true);
         } else {
             stop();
             problems.send(
                     http.response(),
-                    new Rejection(Rejection.Reason.UNAVAILABLE, "History cannot be read now. Try again."));
+                    why.code() == Rejection.Reason.OVERLOADED.closeCode()
+                            ? new Rejection(Rejection.Reason.OVERLOADED, why.reason())
+                            : new Rejection(Rejection.Reason.UNAVAILABLE, "History cannot be read now. Try again."));
         }
     }
 
     private void answer(boolean more) {
+        Buffer body = page;
         stop();
         HttpServerResponse response = http.response();
         if (response.ended() || response.closed()) {
@@ -126,10 +155,12 @@ final class PageSink implements Sink {
             response.putHeader(
                     "Link", "<" + EventsEndpoint.PATH + "?" + carriedParameters() + resume + ">; rel=\"next\"");
         }
+        leaving = true;
         response.putHeader("Wadi-Resume", resume)
                 .putHeader("Content-Type", MediaType.BATCH)
                 .putHeader("Cache-Control", "no-store")
-                .end(page.appendString(page.length() == 0 ? "[]" : "]"));
+                .end(body.appendString(body.length() == 0 ? "[]" : "]"))
+                .onComplete(sent -> leaving = false);
     }
 
     private String carriedParameters() {
@@ -146,6 +177,7 @@ final class PageSink implements Sink {
     }
 
     private void stop() {
+        page = Buffer.buffer(0);
         if (session != null && deadline != null) {
             session.close();
             deadline.cancel(false);

@@ -15,6 +15,7 @@ import dev.wadi.web.Ending;
 import dev.wadi.web.Requests;
 import dev.wadi.web.Session;
 import io.netty.channel.EventLoop;
+import io.vertx.core.http.HttpServerRequest;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -45,12 +46,12 @@ final class HubConnection {
     private boolean callInProgress;
     private int silentTicks;
 
-    HubConnection(HubRules rules, EventLoop loop, Caller caller, String client, Transport transport) {
+    HubConnection(HubRules rules, HttpServerRequest http, Caller caller, String client, Transport transport) {
         this.rules = rules;
-        this.loop = loop;
+        this.loop = Requests.loop(http);
         this.client = client;
         this.transport = transport;
-        this.session = rules.sessions().open(loop, caller, this::hangUp);
+        this.session = rules.sessions().open(http, caller, transport.outbox(), this::hangUp);
         scheduleTick();
     }
 
@@ -64,16 +65,18 @@ final class HubConnection {
         }
         try {
             input.add(bytes);
+            proceed();
+            session.holdInput(input.bytes());
         } catch (Rejection e) {
             session.end(Ending.of(e));
         }
-        proceed();
     }
 
     private void proceed() {
         while (!callInProgress && !session.isClosed()) {
             byte[] record = input.next();
             if (record == null) {
+                session.holdInput(input.bytes());
                 return;
             }
             if (greeted) {

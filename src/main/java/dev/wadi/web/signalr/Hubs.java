@@ -7,6 +7,8 @@ import dev.wadi.auth.Scope;
 import dev.wadi.event.Json;
 import dev.wadi.event.MediaType;
 import dev.wadi.event.Rejection;
+import dev.wadi.quota.Quota;
+import dev.wadi.quota.Quotas;
 import dev.wadi.web.EventsQuery;
 import dev.wadi.web.FilterParser;
 import dev.wadi.web.Gate;
@@ -14,7 +16,6 @@ import dev.wadi.web.Problems;
 import dev.wadi.web.Requests;
 import dev.wadi.web.Sessions;
 import dev.wadi.web.Socket;
-import io.netty.channel.EventLoop;
 import io.vertx.core.Handler;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
@@ -33,10 +34,12 @@ public final class Hubs {
     private final Tickets tickets = new Tickets();
     private final PollingConnections polling;
     private final Problems problems;
+    private final Quota inFlight;
 
-    public Hubs(Problems problems, int maxPollingConnections) {
+    public Hubs(Problems problems, Quotas quotas) {
         this.problems = problems;
-        this.polling = new PollingConnections(tickets, maxPollingConnections);
+        this.polling = new PollingConnections(tickets, quotas.pollingConnections);
+        this.inFlight = quotas.inFlight;
     }
 
     public void install(Router router, Gate gate, FilterParser filters, Sessions sessions, int maxSubscriptions) {
@@ -73,7 +76,7 @@ public final class Hubs {
 
     /** Leaving out useStatefulReconnect declines it. */
     private void negotiate(HubRules hub, HttpServerRequest http, Caller caller) {
-        hub.sessions().requireOpen();
+        hub.sessions().requireRoom(http, caller);
         String version = Requests.parameters(http).get("negotiateVersion");
         ObjectNode answer = Json.MAPPER.createObjectNode();
         if (version == null || EventsQuery.offset("negotiateVersion", version, "0 or 1") == 0) {
@@ -96,31 +99,39 @@ public final class Hubs {
 
     /** A WebSocket's id is not looked at, so it may come from another node's negotiation or from none. */
     private void connect(HubRules hub, HttpServerRequest http, Caller caller) {
-        EventLoop loop = Requests.loop(http);
         String client = Objects.requireNonNullElse(Requests.parameters(http).get("client"), "signalr");
         if (Requests.isWebSocket(http)) {
-            hub.sessions().requireOpen();
+            hub.sessions().requireRoom(http, caller);
             Socket.accept(http, socket -> {
                 SocketTransport transport = new SocketTransport(socket);
-                transport.attach(new HubConnection(hub, loop, caller, client, transport));
+                transport.attach(new HubConnection(hub, http, caller, client, transport));
             });
         } else {
-            polling.findOrOpen(id(http), hub, caller, loop, client)
-                    .poll(http.resume().response());
+            polling.findOrOpen(id(http), hub, caller, http, client).poll(http.resume());
         }
     }
 
     private void post(HubRules hub, HttpServerRequest http, Caller caller) {
         PollingTransport connection = polling.find(id(http), hub, caller);
         Buffer body = Buffer.buffer();
-        http.endHandler(ended -> connection.post(body.getBytes(), http.response()));
+        Quota.Claim claim = inFlight.claim(caller.tenant());
+        http.exceptionHandler(broken -> claim.release());
+        http.endHandler(ended -> {
+            claim.release();
+            connection.post(body.getBytes(), http.response());
+        });
         http.handler(chunk -> {
-            if (body.appendBuffer(chunk).length() > Records.MAX_WAITING_BYTES) {
-                problems.send(
-                        http.handler(null).endHandler(null).response(),
-                        new Rejection(
-                                Rejection.Reason.TOO_LARGE,
-                                "A request to a hub may take " + Records.MAX_WAITING_BYTES + " bytes. Split it."));
+            try {
+                if (body.length() + chunk.length() > Records.MAX_WAITING_BYTES) {
+                    throw new Rejection(
+                            Rejection.Reason.TOO_LARGE,
+                            "A request to a hub may take " + Records.MAX_WAITING_BYTES + " bytes. Split it.");
+                }
+                claim.take(chunk.length());
+                body.appendBuffer(chunk);
+            } catch (Rejection e) {
+                claim.release();
+                problems.send(http.handler(null).endHandler(null).response(), e);
             }
         });
         http.resume();

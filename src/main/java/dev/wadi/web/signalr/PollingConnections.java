@@ -3,35 +3,29 @@ package dev.wadi.web.signalr;
 import dev.wadi.auth.Caller;
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Rejection.Reason;
-import io.netty.channel.EventLoop;
+import dev.wadi.quota.Quota;
+import io.vertx.core.http.HttpServerRequest;
 import java.util.HashMap;
 import java.util.Map;
 
 /** A node's long-polling connections. One holds no socket between its requests, so each tenant has a quota. */
 final class PollingConnections {
     private final Map<String, PollingTransport> byId = new HashMap<>();
-    private final Map<String, Integer> countByTenant = new HashMap<>();
     private final Tickets tickets;
-    private final int maxPerTenant;
+    private final Quota quota;
 
-    PollingConnections(Tickets tickets, int maxPerTenant) {
+    PollingConnections(Tickets tickets, Quota quota) {
         this.tickets = tickets;
-        this.maxPerTenant = maxPerTenant;
+        this.quota = quota;
     }
 
     /** Opens the connection if the id comes from a recent negotiation with this node. Call it on the loop. */
-    synchronized PollingTransport findOrOpen(String id, HubRules rules, Caller caller, EventLoop loop, String client) {
+    synchronized PollingTransport findOrOpen(
+            String id, HubRules rules, Caller caller, HttpServerRequest http, String client) {
         if (!byId.containsKey(id) && tickets.isFresh(id)) {
-            rules.sessions().requireOpen();
-            String tenant = caller.tenant();
-            if (countByTenant.getOrDefault(tenant, 0) >= maxPerTenant) {
-                throw new Rejection(
-                        Reason.OVERLOADED,
-                        "A tenant may have " + maxPerTenant
-                                + " long-polling connections to a node (wadi.limits.polling-connections). Use WebSockets.");
-            }
-            byId.put(id, new PollingTransport(rules, loop, caller, client, () -> forget(id, tenant)));
-            countByTenant.merge(tenant, 1, Integer::sum);
+            rules.sessions().requireRoom(http, caller);
+            Quota.Claim claim = quota.claim(caller.tenant()).take(1);
+            byId.put(id, new PollingTransport(rules, http, caller, client, () -> forget(id, claim)));
         }
         return find(id, rules, caller);
     }
@@ -51,8 +45,8 @@ final class PollingConnections {
         return byId.values().stream().allMatch(PollingTransport::isFinished);
     }
 
-    private synchronized void forget(String id, String tenant) {
+    private synchronized void forget(String id, Quota.Claim claim) {
         byId.remove(id);
-        countByTenant.computeIfPresent(tenant, (same, count) -> count == 1 ? null : count - 1);
+        claim.release();
     }
 }

@@ -4,8 +4,12 @@ import dev.wadi.auth.Caller;
 import dev.wadi.subscribe.Batch;
 import dev.wadi.subscribe.Rendered;
 import dev.wadi.web.Ending;
+import dev.wadi.web.Outbox;
+import dev.wadi.web.Requests;
+import dev.wadi.web.SocketOutbox;
 import io.netty.channel.EventLoop;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A hub connection made of HTTP requests. They arrive on any event loop and are handed to the connection's own. A poll
  * needs no timeout, because the hub pings.
  */
-final class PollingTransport implements Transport {
+final class PollingTransport implements Transport, Outbox {
     private static final int OUTBOX_BYTES = 256 << 10;
     private static final Duration ABSENCE = Duration.ofSeconds(60);
     private static final Duration GOODBYE = Duration.ofSeconds(2);
@@ -41,6 +45,11 @@ final class PollingTransport implements Transport {
     private final HubConnection connection;
     private Buffer outbox = Buffer.buffer(0);
     private @Nullable HttpServerResponse waiting;
+    private @Nullable Outbox waitingSocket;
+
+    /** The socket on which an answer is on its way. */
+    private @Nullable Outbox leaving;
+
     private @Nullable Future<?> absence;
     private boolean polled;
 
@@ -50,12 +59,12 @@ final class PollingTransport implements Transport {
     private volatile boolean finished;
 
     /** Call it on the loop. {@code forget} runs once the connection has ended and its id is too old to open another. */
-    PollingTransport(HubRules rules, EventLoop loop, Caller owner, String client, Runnable forget) {
+    PollingTransport(HubRules rules, HttpServerRequest http, Caller owner, String client, Runnable forget) {
         this.rules = rules;
-        this.loop = loop;
+        this.loop = Requests.loop(http);
         this.owner = owner;
         this.forget = forget;
-        this.connection = new HubConnection(rules, loop, owner, client, this);
+        this.connection = new HubConnection(rules, http, owner, client, this);
     }
 
     boolean belongsTo(HubRules hub, Caller caller) {
@@ -70,11 +79,13 @@ final class PollingTransport implements Transport {
     }
 
     /** The first poll is answered at once. A later one replaces any that still waits. */
-    void poll(HttpServerResponse response) {
+    void poll(HttpServerRequest http) {
+        HttpServerResponse response = http.response();
         loop.execute(() -> {
             dismissPoll();
             if (polled) {
                 waiting = response;
+                waitingSocket = new SocketOutbox(Requests.channel(http));
                 answerSoon();
             } else {
                 polled = true;
@@ -117,6 +128,29 @@ final class PollingTransport implements Transport {
     }
 
     @Override
+    public Outbox outbox() {
+        return this;
+    }
+
+    @Override
+    public long unsent() {
+        return (long) outbox.length() * HEAP_FACTOR + (leaving == null ? 0 : leaving.unsent());
+    }
+
+    @Override
+    public long progress() {
+        return leaving == null ? 0 : leaving.progress();
+    }
+
+    @Override
+    public void cut() {
+        outbox = Buffer.buffer(Messages.close(Ending.STALLED));
+        if (leaving != null) {
+            leaving.cut();
+        }
+    }
+
+    @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Neither task can fail.
     public void close(Ending ending) {
         answerSoon();
@@ -145,6 +179,7 @@ final class PollingTransport implements Transport {
         Buffer body = outbox;
         outbox = Buffer.buffer(0);
         waiting = null;
+        leaving = waitingSocket;
         response.putHeader("Content-Type", "application/octet-stream")
                 .end(body)
                 .onComplete(written -> loop.execute(() -> answered(written.succeeded())));
@@ -153,6 +188,7 @@ final class PollingTransport implements Transport {
 
     private void answered(boolean written) {
         answering = false;
+        leaving = null;
         if (!written) {
             // What followed the lost messages must not arrive as if nothing were missing.
             outbox = Buffer.buffer(0);

@@ -43,6 +43,11 @@ final class Records {
         return record;
     }
 
+    /** How much memory the input that waits may take. */
+    long bytes() {
+        return waitingBytes + (partial == null ? 0 : 2L * partial.size());
+    }
+
     private ByteArrayOutputStream extend(byte[] input, int from, int to) {
         ByteArrayOutputStream record = partial == null ? new ByteArrayOutputStream(to - from) : partial;
         if (record.size() + to - from > MAX_RECORD_BYTES) {

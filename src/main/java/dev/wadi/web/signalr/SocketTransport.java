@@ -3,6 +3,7 @@ package dev.wadi.web.signalr;
 import dev.wadi.subscribe.Batch;
 import dev.wadi.subscribe.Rendered;
 import dev.wadi.web.Ending;
+import dev.wadi.web.Outbox;
 import dev.wadi.web.Socket;
 import dev.wadi.web.Wire;
 import io.netty.buffer.ByteBuf;
@@ -34,6 +35,11 @@ record SocketTransport(Socket socket) implements Transport {
     @Override
     public long backlog() {
         return socket.wire().backlog();
+    }
+
+    @Override
+    public Outbox outbox() {
+        return socket.wire().outbox();
     }
 
     @Override

@@ -64,13 +64,13 @@ public final class SseProtocol implements EventsEndpoint.Protocol {
             return;
         }
         Wire wire = new Wire(Requests.channel(http));
-        Session session = sessions.open(Requests.loop(http), caller, ending -> {
+        Session session = sessions.open(http, caller, wire.outbox(), ending -> {
             end(http, ending);
             wire.cutSoon(ending);
         });
         http.response().drainHandler(ignored -> session.drained()).closeHandler(ignored -> session.close());
         StreamFraming framing = http.version() == HttpVersion.HTTP_1_0 ? StreamFraming.PLAIN : StreamFraming.CHUNKED;
-        session.subscribe("", request, new StreamSink(wire, framing, session));
+        session.subscribe(request, new StreamSink(wire, framing, session));
     }
 
     private static HttpServerResponse begin(HttpServerRequest http) {

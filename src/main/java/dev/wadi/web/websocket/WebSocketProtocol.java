@@ -43,11 +43,11 @@ public final class WebSocketProtocol implements EventsEndpoint.Protocol {
     public void open(HttpServerRequest http, Caller caller, Request request) {
         EventLoop loop = Requests.loop(http);
         Socket.accept(http, socket -> {
-            Session session = sessions.open(loop, caller, socket::close);
+            Session session = sessions.open(http, caller, socket.wire().outbox(), socket::close);
             socket.attach(session);
             socket.webSocket().textMessageHandler(message -> refresh(loop, session, message));
             socket.webSocket().binaryMessageHandler(message -> refresh(loop, session, message.toString()));
-            session.subscribe("", request, new SocketSink(socket, session));
+            session.subscribe(request, new SocketSink(socket, session));
         });
     }
 

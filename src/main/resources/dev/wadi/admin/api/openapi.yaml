@@ -168,7 +168,7 @@ components:
       description: The request or one of its events is too large.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Overloaded:
-      description: A limit was reached. Retry later.
+      description: A limit was reached, and 'quota' names its setting. Nothing was stored. Retry later.
       headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Failed:
@@ -209,4 +209,6 @@ components:
         status: {type: integer}
         detail: {type: string, description: The cause and the cure.}
         field: {type: string}
+        quota: {type: string, description: The setting of the quota that refused the request.}
+        retryAfter: {type: string, pattern: "^[0-9]+$", description: As the header Retry-After.}
         currentOffset: {$ref: "#/components/schemas/Offset"}

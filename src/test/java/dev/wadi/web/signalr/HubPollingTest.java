@@ -81,7 +81,7 @@ class HubPollingTest extends HubBehaviours {
 
     @Test
     void aTenantHasAQuotaOfConnectionsAndAnotherNodeKnowsNoneOfThem() {
-        try (Node strict = new Node("wadi.limits.polling-connections", "1");
+        try (Node strict = new Node("wadi.quotas.polling-connections", "1");
                 HubClient first = dial(strict.as("a"), HUB);
                 HubClient neighbour = dial(strict.as("b"), HUB)) {
             first.greet();
