@@ -91,7 +91,7 @@ class SlowClientsTest {
     }
 
     @Test
-    void pipelinedRequestsAreAnsweredInOrderUpToALimit() {
+    void pipelinedRequestsAreAnsweredInOrder() {
         String publish = announce(TOKEN, EVENT.length()) + EVENT;
         RawSocket modest = dial(NODE).send(publish.repeat(100));
         assertThat(Stream.generate(
