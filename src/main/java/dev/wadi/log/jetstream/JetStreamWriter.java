@@ -15,6 +15,7 @@ import io.nats.client.impl.Headers;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Publishes with acknowledgement and retries. Only the loser of a condition asks a management API. */
 final class JetStreamWriter implements EventWriter {
     private static final int MESSAGE_TOO_LARGE = 10054;
+
+    /** The account's limit, and the server's. */
+    private static final Set<Integer> STORE_FULL = Set.of(10002, 10023);
 
     private final EventStream stream;
     private final EpochWatch epochs;
@@ -132,6 +136,10 @@ final class JetStreamWriter implements EventWriter {
             } else if (error instanceof JetStreamApiException refusal) {
                 if (refusal.getApiErrorCode() == MESSAGE_TOO_LARGE) {
                     failure = new Rejection(Reason.TOO_LARGE, "An event is larger than the stream's max_msg_size.");
+                } else if (STORE_FULL.contains(refusal.getApiErrorCode())) {
+                    // No election mends this, and waiting for one would only fill the node with requests.
+                    retries = Backlog.BACKOFF.size();
+                    unknown("its store is full: " + refusal.getErrorDescription());
                 } else {
                     unknown(refusal.getErrorDescription());
                 }
