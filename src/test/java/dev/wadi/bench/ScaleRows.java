@@ -4,12 +4,8 @@ import dev.wadi.bench.Result.By;
 import dev.wadi.bench.Result.Side;
 import dev.wadi.event.Text;
 import dev.wadi.testing.GatewayProcess;
-import dev.wadi.testing.Programs;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** What subscribers cost while nothing is for them, and what an event waits for when it is alone. */
 final class ScaleRows {
@@ -21,8 +17,6 @@ final class ScaleRows {
 
     /** The same work differs by about this much from round to round. */
     private static final Target NO_GROWTH = Target.atMost(1.2);
-
-    private static final Pattern TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
 
     private ScaleRows() {}
 
@@ -68,9 +62,9 @@ final class ScaleRows {
     private static Result idle(Rig rig, Setup setup) throws Exception {
         try (GatewayProcess gateway = rig.newGateway("spare");
                 Load load = new Load(rig.server(gateway, "spare"), Requests.toWadi(setup, setup.tenants()))) {
-            long before = liveHeap(gateway);
+            long before = gateway.liveHeapBytes();
             load.addBystanders(IDLE_SOCKETS, i -> Subscription.toWadi(setup.tenant(i), "resource=x" + i));
-            double each = (liveHeap(gateway) - before) / 1000.0 / IDLE_SOCKETS;
+            double each = (gateway.liveHeapBytes() - before) / 1000.0 / IDLE_SOCKETS;
             // A round fails if any socket has been closed.
             load.round(Pace.steady(100), 0.5);
             return Result.limited(
@@ -79,15 +73,6 @@ final class ScaleRows {
                     new Side("Wadi", each, Figures.NONE),
                     10);
         }
-    }
-
-    private static long liveHeap(GatewayProcess gateway) {
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Matcher total = TOTAL.matcher(Programs.run(jcmd, Long.toString(gateway.pid()), "GC.class_histogram"));
-        if (!total.find()) {
-            throw new IllegalStateException("jcmd gave no total");
-        }
-        return Long.parseLong(total.group(1));
     }
 
     /** In batches, so that the cost of HTTP does not hide that of matching. */

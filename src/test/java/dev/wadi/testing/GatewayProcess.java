@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** {@code bin/wadi serve} as a process of its own, on free loopback ports. It takes the tokens of {@link Node}. */
 public final class GatewayProcess implements AutoCloseable {
@@ -50,6 +52,17 @@ public final class GatewayProcess implements AutoCloseable {
 
     public long pid() {
         return process.pid();
+    }
+
+    /** After a full collection. */
+    public long liveHeapBytes() {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        Matcher total = Pattern.compile("Total\\s+\\d+\\s+(\\d+)")
+                .matcher(Programs.run(jcmd, Long.toString(pid()), "GC.class_histogram"));
+        if (!total.find()) {
+            throw new IllegalStateException("jcmd gave no total");
+        }
+        return Long.parseLong(total.group(1));
     }
 
     public Path logFile() {
