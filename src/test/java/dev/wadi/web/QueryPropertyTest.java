@@ -18,7 +18,7 @@ class QueryPropertyTest {
     void aQueryAsksForWhatItSaysAndADamagedOneIsRefusedOrHasAValidRange() {
         Fuzz.bothWays(3000, dice -> {
             List<String> types = List.of(dice.name(), dice.name() + "*");
-            long from = 1 + dice.below(1000);
+            long from = 1L + dice.below(1000);
             long to = from + dice.below(1000);
             MultiMap query = MultiMap.caseInsensitiveMultiMap()
                     .add(dice.anyCase("type"), types)
