@@ -4,11 +4,18 @@ import static dev.wadi.testing.Programs.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wadi.log.Entry;
 import dev.wadi.log.EventLog;
+import dev.wadi.log.Outgoing;
+import dev.wadi.log.Page;
 import dev.wadi.log.Query;
 import dev.wadi.log.ServerLogContract;
 import dev.wadi.testing.NatsServer;
 import io.nats.client.api.StreamConfiguration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -71,6 +78,38 @@ class JetStreamLogTest extends ServerLogContract {
         assertThat(consumer.getName()).startsWith("subscriber-a-c-");
         assertThat(consumer.getConsumerConfiguration().getInactiveThreshold()).hasMinutes(5);
         eventually().until(() -> nats.api().getConsumerNames(environment).isEmpty());
+    }
+
+    @Test
+    void aBusyTenantIsReadWithoutTheServersFilterAndAQuietOneWithItAndNeitherGetsTheOthersEvents() throws Exception {
+        List<Long> expected = new ArrayList<>();
+        for (int i = 0; i < 6000; i += 500) {
+            List<Outgoing> batch = new ArrayList<>();
+            for (int n = i; n < i + 500; n++) {
+                boolean own = n < 2000 ? n % 4 > 0 : n % 400 == 0;
+                batch.add(event(own ? "a" : "ab", "\"type\":\"t\",\"resourceid\":\"r" + n + "\""));
+                expected.addAll(own ? List.of(n + 1L) : List.of());
+            }
+            log.writer().append(batch).join();
+        }
+        Query.Slice slice = new Query.Slice("a", null, null);
+        String epoch = log.reader().bounds().epoch();
+
+        Page busy = log.reader().read(new Query(slice, epoch, 1, 6000, 1000, 1 << 20, "replay"));
+        assertThat(filters()).containsExactly("");
+        Page quiet = log.reader().read(new Query(slice, epoch, busy.through() + 1, 6000, 509, 1 << 20, "replay"));
+        assertThat(filters()).containsExactly("events." + environment + ".a.*.>");
+
+        assertThat(Stream.of(busy, quiet).flatMap(page -> page.entries().stream()))
+                .map(Entry::offset)
+                .isEqualTo(expected.subList(0, 1509));
+    }
+
+    private List<String> filters() throws Exception {
+        return nats.api().getConsumers(environment).stream()
+                .map(consumer ->
+                        Objects.toString(consumer.getConsumerConfiguration().getFilterSubject(), ""))
+                .toList();
     }
 
     @Test
