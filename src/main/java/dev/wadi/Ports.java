@@ -163,6 +163,7 @@ final class Ports implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        engines.get(1).refuseRequests();
     }
 
     private boolean isBusy() {

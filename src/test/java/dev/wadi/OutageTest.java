@@ -4,6 +4,7 @@ import static dev.wadi.testing.Programs.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wadi.auth.Scope;
 import dev.wadi.testing.Api;
 import dev.wadi.testing.NatsServer;
 import dev.wadi.testing.Node;
@@ -11,6 +12,8 @@ import dev.wadi.testing.Subscriber;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.camel.CamelContext;
+import org.apache.camel.support.LifecycleStrategySupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -65,6 +68,24 @@ class OutageTest {
             nats.start();
             inFlight.join().expect(201);
             stopped.join();
+        }
+    }
+
+    @Test
+    void aNodeWhoseRoutesHaveStoppedAnswers503UntilItsPortCloses() {
+        try (Node node = new Node()) {
+            List<Integer> statuses = new ArrayList<>();
+            node.gateway().camel().addLifecycleStrategy(new LifecycleStrategySupport() {
+                @Override
+                public void onContextStopped(CamelContext context) {
+                    statuses.add(node.as("t").publish(Api.event("t", "r")).status());
+                    statuses.add(node.internal(Node.token("t", Scope.IMPERSONATE))
+                            .post("/api/pubsub/eventing/impersonated-event?customerId=t", Api.event("t", "r"))
+                            .status());
+                }
+            });
+            node.gateway().close();
+            assertThat(statuses).containsExactly(503, 503);
         }
     }
 

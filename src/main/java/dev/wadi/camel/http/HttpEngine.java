@@ -69,14 +69,20 @@ public final class HttpEngine extends VertxPlatformHttpEngine {
     /** Requests in flight go on; new ones get 503. */
     public void refuseRequests() {
         stopping = true;
+        // The port outlives the routes, and a 404 would tell a publisher not to retry.
+        router.route().last().handler(context -> context.fail(stopped()));
     }
 
     /** Counts the request as in flight even when it refuses it. */
     void admit() {
         requests.incrementAndGet();
         if (stopping) {
-            throw new Rejection(Reason.UNAVAILABLE, "The gateway is stopping. Retry on another node, or in a moment.");
+            throw stopped();
         }
+    }
+
+    private static Rejection stopped() {
+        return new Rejection(Reason.UNAVAILABLE, "The gateway is stopping. Retry on another node, or in a moment.");
     }
 
     void release() {
