@@ -53,6 +53,10 @@ final class Cursor {
         atBeginning = false;
     }
 
+    boolean isPastEnd(Bounds bounds) {
+        return bounds.epoch().equals(epoch) && offset > bounds.last();
+    }
+
     /** Fits the cursor to the log as it now is. False if that took a reset. */
     boolean fit(Bounds bounds) {
         boolean replaced = !bounds.epoch().equals(epoch);

@@ -25,6 +25,10 @@ public final class Subscription {
     private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
     private static final int TAIL_STEP_BYTES = 128 << 10;
     private static final int MAX_BACKLOG_FOR_TRANSIENT = 1 << 20;
+
+    /** A leader that has just been elected can be a moment behind. A whole tick lies between the first and the third. */
+    private static final int LOOKS_BEFORE_RESET = 3;
+
     private static final int MAX_NAME_PART = 48;
 
     /** Its index among its audience's members. */
@@ -42,6 +46,7 @@ public final class Subscription {
     private long knownEnd = -1;
 
     private @Nullable CompletableFuture<?> question;
+    private int looksPastEnd;
     private boolean resting;
     private boolean awaitingTurn;
     private int borrowedBytes;
@@ -187,6 +192,12 @@ public final class Subscription {
         if (cursor == null) {
             cursor = new Cursor(request, bounds, outlet::send);
         }
+        looksPastEnd = cursor.isPastEnd(bounds) ? looksPastEnd + 1 : 0;
+        if (looksPastEnd > 0 && looksPastEnd < LOOKS_BEFORE_RESET) {
+            resting = true;
+            return;
+        }
+        looksPastEnd = 0;
         caughtUp &= cursor.fit(bounds);
         cursor.skipExpired(bounds.first());
         knownEnd = bounds.last();

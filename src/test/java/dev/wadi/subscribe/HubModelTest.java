@@ -85,6 +85,25 @@ class HubModelTest {
     }
 
     @Test
+    void aLeaderThatIsAMomentBehindResetsNobody() {
+        World world = new World(0);
+        for (int i = 0; i < 5; i++) {
+            world.hub.offer(world.log.append("a", "y", "", 0));
+        }
+        world.log.behind = 2;
+        Witness resumed =
+                world.join(0, new Request(Filter.ALL, false, 5, world.log.epoch(), Request.FOREVER, "c", 10), "a");
+        while (resumed.notices.isEmpty()) {
+            Deque<Runnable> loop = world.loops.get(0);
+            (loop.isEmpty() ? world.reads.remove(0) : loop.poll()).run();
+        }
+        world.log.behind = 0;
+        world.hub.tick();
+        world.settle();
+        assertThat(resumed.notices).contains(Notice.Kind.CAUGHTUP).doesNotContain(Notice.Kind.RESET);
+    }
+
+    @Test
     void oneTenantsManyReplaysDoNotHoldUpAnothersOne() {
         World world = new World(0);
         for (int i = 0; i < 100; i++) {

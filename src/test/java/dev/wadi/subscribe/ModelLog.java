@@ -25,6 +25,9 @@ final class ModelLog implements EventReader {
 
     boolean disturbed;
 
+    /** How many offsets the bounds leave out, as those of a new leader may. */
+    int behind;
+
     private final List<Stream> streams = new ArrayList<>(List.of(new Stream()));
     private final Random random;
     private final Runnable disturbance;
@@ -85,7 +88,7 @@ final class ModelLog implements EventReader {
     @Override
     public Bounds bounds() {
         disturb();
-        return new Bounds(epoch(), first(epoch()), last());
+        return new Bounds(epoch(), first(epoch()), last() - behind);
     }
 
     @Override
