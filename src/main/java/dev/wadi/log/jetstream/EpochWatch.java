@@ -26,7 +26,7 @@ final class EpochWatch {
     EpochWatch(EventStream stream, Executor background) {
         this.stream = stream;
         this.background = background;
-        stream.publishing().addConnectionListener((connection, event) -> doubt());
+        stream.publishing().onChange(this::doubt);
     }
 
     long highestOffset() {

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,14 +31,16 @@ final class EventStream {
     private static final int STREAM_NOT_FOUND = 10059;
     private static final int SUBJECTS_OVERLAP = 10065;
     private static final int NO_MESSAGE_FOUND = 10037;
+    private static final int LEADER_LOOKS = 10;
+    private static final Duration LEADER_PAUSE = Duration.ofMillis(100);
 
     interface Call<T> {
         T on(JetStreamManagement api) throws IOException, JetStreamApiException;
     }
 
     private final Connection connection;
-    private final Connection publishing;
-    private final Publishes publishes;
+    private final PublishLine publishing;
+    private final LeaderWatch leader;
     private final JetStreamManagement api;
     private final String name;
     private final Subjects subjects;
@@ -49,11 +52,11 @@ final class EventStream {
     private volatile boolean replicated;
 
     /** With 0 replicas, a new stream gets 3 on a cluster and 1 elsewhere. */
-    EventStream(Connection connection, Connection publishing, String name, Subjects subjects, int replicas)
+    EventStream(Connection connection, PublishLine publishing, String name, Subjects subjects, int replicas)
             throws IOException {
         this.connection = connection;
         this.publishing = publishing;
-        this.publishes = new Publishes(publishing);
+        this.leader = new LeaderWatch(() -> connection, publishing::isClosed, name);
         this.api = connection.jetStreamManagement(JetStreamOptions.builder()
                 .requestTimeout(NatsAddress.REQUEST_TIMEOUT)
                 .build());
@@ -72,7 +75,7 @@ final class EventStream {
     private EventStream(EventStream log, String name, @Nullable StreamConfiguration shape) {
         this.connection = log.connection;
         this.publishing = log.publishing;
-        this.publishes = log.publishes;
+        this.leader = log.leader;
         this.api = log.api;
         this.name = name;
         this.subjects = log.subjects;
@@ -90,13 +93,8 @@ final class EventStream {
         return new EventStream(this, other, null);
     }
 
-    /** For publishes alone. A server works through each connection in order, so they would wait behind readers' bursts. */
-    Connection publishing() {
+    PublishLine publishing() {
         return publishing;
-    }
-
-    Publishes publishes() {
-        return publishes;
     }
 
     Connection connection() {
@@ -121,6 +119,11 @@ final class EventStream {
         return replicated;
     }
 
+    static boolean isClustered(Connection connection) {
+        String cluster = connection.getServerInfo().getCluster();
+        return cluster != null && !cluster.isEmpty();
+    }
+
     /** Throws {@link SubjectsClaimed} if another stream would get this environment's events. */
     void provision() throws IOException, JetStreamApiException {
         StreamInfo info = findOrCreate();
@@ -137,8 +140,30 @@ final class EventStream {
         note(info);
     }
 
+    /** As the leader has them: any other server's could lie behind what a reader has seen. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The caller tries again by itself.
     Bounds bounds() {
-        return note(call(ignored -> findOrCreate()));
+        try {
+            return note(call(ignored -> fromLeader()));
+        } catch (Rejection e) {
+            if (e.reason().retryable()) {
+                leader.find();
+            }
+            throw e;
+        }
+    }
+
+    private StreamInfo fromLeader() throws IOException, JetStreamApiException {
+        StreamInfo info = findOrCreate();
+        // A leader that has just been elected has yet to hear from its followers.
+        for (int look = 1; !LeaderWatch.isFromLeader(info); look++) {
+            if (look == LEADER_LOOKS) {
+                throw new IOException("the stream " + name + " has no leader");
+            }
+            LockSupport.parkNanos(LEADER_PAUSE.toNanos());
+            info = findOrCreate();
+        }
+        return info;
     }
 
     StreamConfiguration configuration() {
@@ -258,8 +283,7 @@ final class EventStream {
     }
 
     private void create(StreamConfiguration wanted) throws IOException, JetStreamApiException {
-        String cluster = connection.getServerInfo().getCluster();
-        int usual = cluster == null || cluster.isEmpty() ? 1 : 3;
+        int usual = isClustered(connection) ? 3 : 1;
         api.addStream(StreamConfiguration.builder(wanted)
                 .storageType(StorageType.File)
                 .replicas(replicas > 0 ? replicas : usual)

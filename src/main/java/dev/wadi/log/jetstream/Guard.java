@@ -84,7 +84,8 @@ final class Guard {
     private CompletableFuture<Ack> request(int alias, int waits) {
         Headers named =
                 alias == 0 ? headers : new Headers(headers).put(Ack.IDENTITY_HEADER, Ack.identity(event) + "-" + alias);
-        return stream.publishes()
+        return stream.publishing()
+                .publishes()
                 .send(event, named)
                 .handle((ack, failure) -> {
                     if (failure != null) {

@@ -78,14 +78,15 @@ public final class JetStreamLog implements EventLog {
 
     private static JetStreamLog tryOpen(Config config) throws IOException, InterruptedException, JetStreamApiException {
         Connection connection = config.address().connect(config.client());
-        Connection publishing = null;
+        PublishLine publishing = null;
         try {
             if (connection.getServerInfo().isOlderThanVersion(OLDEST_SERVER)) {
                 throw new IllegalStateException(
                         "nats-server " + connection.getServerInfo().getVersion() + " is too old. Wadi needs "
                                 + OLDEST_SERVER + " or later.");
             }
-            publishing = config.address().connect(config.client() + "-publishing");
+            publishing = new PublishLine(
+                    config.address(), config.client() + "-publishing", EventStream.isClustered(connection));
             EventStream stream = new EventStream(
                     connection, publishing, config.stream(), new Subjects(config.environment()), config.replicas());
             stream.provision();
@@ -150,7 +151,7 @@ public final class JetStreamLog implements EventLog {
     @Override
     public Health health() {
         try {
-            stream.publishing().flush(Duration.ofSeconds(2));
+            stream.publishing().connection().flush(Duration.ofSeconds(2));
             var account = connection().requestWithTimeout("$JS.API.INFO", null, Duration.ofSeconds(2));
             var info = connection()
                     .requestWithTimeout("$JS.API.STREAM.INFO." + stream.name(), null, Duration.ofSeconds(2));

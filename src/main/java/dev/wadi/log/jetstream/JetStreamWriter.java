@@ -13,6 +13,7 @@ import dev.wadi.log.Receipt;
 import io.nats.client.JetStreamApiException;
 import io.nats.client.impl.Headers;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -30,11 +31,13 @@ final class JetStreamWriter implements EventWriter {
 
     private final EventStream stream;
     private final EpochWatch epochs;
+    private final LeaderWatch leader;
     private final Backlog backlog = new Backlog();
 
     JetStreamWriter(EventStream stream, EpochWatch epochs) {
         this.stream = stream;
         this.epochs = epochs;
+        this.leader = new LeaderWatch(stream.publishing()::connection, stream.publishing()::isClosed, stream.name());
     }
 
     @Override
@@ -69,7 +72,10 @@ final class JetStreamWriter implements EventWriter {
         return headers;
     }
 
-    /** One call to append. Each round sends, in order and without waiting, the events not yet acknowledged. */
+    /**
+     * One call to append. Each round sends, in order, the events not yet acknowledged. A lone server gets them without
+     * waiting. A cluster can drop one and store the next, as when its leader changes, so there each waits for the last.
+     */
     private final class Append {
         private final CompletableFuture<List<Receipt>> result = new CompletableFuture<>();
         private final AtomicInteger unanswered = new AtomicInteger();
@@ -77,10 +83,13 @@ final class JetStreamWriter implements EventWriter {
         private final Headers[] headers;
         private final Ack[] acks;
         private final long highestBefore = epochs.highestOffset();
+        private final boolean oneByOne = EventStream.isClustered(stream.connection());
+        private int firstOpen;
         private long weight;
         private int retries;
         private @Nullable Guard guard;
         private volatile @Nullable Rejection failure;
+        private volatile boolean silent;
 
         Append(List<Outgoing> events) {
             this.events = events;
@@ -89,7 +98,7 @@ final class JetStreamWriter implements EventWriter {
         }
 
         CompletableFuture<List<Receipt>> start() {
-            long limit = stream.publishing().getMaxPayload();
+            long limit = stream.connection().getMaxPayload();
             Condition condition = Condition.of(events);
             for (int i = 0; i < headers.length; i++) {
                 headers[i] = headers(events.get(i));
@@ -105,24 +114,27 @@ final class JetStreamWriter implements EventWriter {
 
         private void send() {
             failure = null;
+            silent = false;
             unanswered.set(1);
-            for (int i = 0; i < acks.length && failure == null; i++) {
+            Publishes line = stream.publishing().publishes();
+            int end = oneByOne ? firstOpen + 1 : acks.length;
+            for (int i = firstOpen; i < end && failure == null; i++) {
                 if (acks[i] == null) {
-                    send(i);
+                    send(i, line);
                 }
             }
             answered();
         }
 
         @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
-        private void send(int index) {
+        private void send(int index, Publishes line) {
             Outgoing event = events.get(index);
             unanswered.incrementAndGet();
             try {
-                CompletableFuture<Ack> answer =
-                        guard == null ? stream.publishes().send(event, headers[index]) : guard.request();
+                CompletableFuture<Ack> answer = guard == null ? line.send(event, headers[index]) : guard.request();
                 answer.whenComplete((ack, error) -> receive(index, ack, error == null ? null : error.getCause()));
             } catch (RuntimeException e) {
+                silent = true;
                 unknown("there is no connection to NATS");
                 answered();
             }
@@ -144,6 +156,7 @@ final class JetStreamWriter implements EventWriter {
                     unknown(refusal.getErrorDescription());
                 }
             } else {
+                silent = ack == null;
                 unknown("the stream " + stream.name() + " did not answer");
             }
             answered();
@@ -158,11 +171,13 @@ final class JetStreamWriter implements EventWriter {
                 return;
             }
             Rejection failed = failure;
+            if (failed == null && oneByOne && ++firstOpen < acks.length) {
+                send();
+                return;
+            }
             if (failed != null && failed.reason().retryable() && retries < Backlog.BACKOFF.size()) {
                 epochs.doubt();
-                CompletableFuture.delayedExecutor(
-                                Backlog.BACKOFF.get(retries++).toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-                        .execute(this::send);
+                retry(Backlog.BACKOFF.get(retries++));
                 return;
             }
             backlog.release(weight);
@@ -172,6 +187,14 @@ final class JetStreamWriter implements EventWriter {
                 Ack last = acks[acks.length - 1];
                 epochs.confirm(last.duplicate() ? 0 : last.offset(), highestBefore, this::finish);
             }
+        }
+
+        /** The pause ends early when a leader answers, unless it was a leader that refused. */
+        @SuppressWarnings("FutureReturnValueIgnored") // Sending reports its own failures.
+        private void retry(Duration pause) {
+            CompletableFuture<Boolean> early = silent ? leader.find().copy() : new CompletableFuture<>();
+            early.completeOnTimeout(false, pause.toMillis(), TimeUnit.MILLISECONDS)
+                    .thenRun(this::send);
         }
 
         private void finish(String epoch) {

@@ -25,6 +25,7 @@ public record NatsAddress(
         @Nullable String token,
         @Nullable SSLContext tls) {
     static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(3);
+    static final Duration RECONNECT_WAIT = Duration.ofMillis(250);
 
     private static final Logger LOG = LoggerFactory.getLogger(NatsAddress.class);
 
@@ -34,13 +35,18 @@ public record NatsAddress(
 
     /** One attempt. The connection then reconnects for ever, and none of its methods blocks on a full queue. */
     public Connection connect(String name) throws IOException, InterruptedException {
+        return connect(name, true);
+    }
+
+    /** @param reconnects false for a connection that closes when it is lost */
+    Connection connect(String name, boolean reconnects) throws IOException, InterruptedException {
         Errors errors = new Errors();
         Options.Builder options = new Options.Builder()
                 .servers(urls.toArray(String[]::new))
                 .connectionName(name)
-                .maxReconnects(-1)
-                .reconnectWait(Duration.ofMillis(250))
-                .pingInterval(Duration.ofSeconds(2))
+                .maxReconnects(reconnects ? -1 : 0)
+                .reconnectWait(RECONNECT_WAIT)
+                .pingInterval(Duration.ofSeconds(1))
                 .maxPingsOut(3)
                 // A message that waited out an outage would be stored after its publisher was told that it failed.
                 .reconnectBufferSize(0)

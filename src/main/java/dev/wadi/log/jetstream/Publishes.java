@@ -39,6 +39,10 @@ final class Publishes {
         sweep();
     }
 
+    Connection connection() {
+        return connection;
+    }
+
     /** Publishes once. The future fails with a CompletionException, which for a refusal holds the server's reason. */
     CompletableFuture<Ack> send(Outgoing event, Headers headers) {
         // Never used twice: after an election, one publish may be answered by two leaders.
