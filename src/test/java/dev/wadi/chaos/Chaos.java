@@ -37,6 +37,8 @@ public final class Chaos implements Callable<Integer> {
     boolean help;
 
     public static void main(String[] arguments) {
+        // A gateway restarts here beside a cluster under load, which takes longer than in a test.
+        System.setProperty("patience", "100");
         System.exit(new CommandLine(new Chaos()).execute(arguments));
     }
 

@@ -25,9 +25,9 @@ import java.util.stream.Collectors;
  * repeats a request unchanged until it is acknowledged.
  */
 final class Publishers implements AutoCloseable {
-    private static final int SINGLE_MILLIS = 50;
-    private static final int BATCH_MILLIS = 250;
-    private static final int BATCHERS_PER_TENANT = 3;
+    private static final int SINGLE_MILLIS = 100;
+    private static final int BATCH_MILLIS = 1000;
+    private static final int BATCHERS_PER_TENANT = 24;
     private static final long IDS_PER_PUBLISHER = 1_000_000_000;
 
     /** One try. Gives the offsets, or null for an outcome that is unknown. */
@@ -41,18 +41,20 @@ final class Publishers implements AutoCloseable {
     private final List<Thread> threads = new ArrayList<>();
     private final Site site;
     private final Pulses pulses;
+    private final Report report;
     private final PubSubClient direct;
     private volatile int meanBatch = 2;
     private volatile boolean stopping;
 
-    Publishers(Site site, Pulses pulses, Random seeds) {
+    Publishers(Site site, Pulses pulses, Random seeds, Report report) {
+        this.report = report;
         this.site = site;
         this.pulses = pulses;
         this.direct = Programs.unchecked(() -> PubSubClient.connect(site.client("nats", "nobody")));
         for (String tenant : Events.TENANTS) {
             start(tenant, 0, false, this::overRest, seeds);
             for (int i = 1; i <= BATCHERS_PER_TENANT; i++) {
-                start(tenant, i, true, i == 1 ? this::straightToNats : this::overRest, seeds);
+                start(tenant, i, true, i % 3 == 1 ? this::straightToNats : this::overRest, seeds);
             }
             Random random = new Random(seeds.nextLong());
             threads.add(Programs.background("transient " + tenant, () -> sendTransients(tenant, random)));
@@ -61,7 +63,7 @@ final class Publishers implements AutoCloseable {
 
     /** Sizes the batches for about so many events a second. */
     void pace(long rate) {
-        long batches = Events.TENANTS.size() * BATCHERS_PER_TENANT * 1000L / BATCH_MILLIS;
+        long batches = Events.TENANTS.size() * BATCHERS_PER_TENANT * 2000L / BATCH_MILLIS;
         meanBatch = (int) Math.max(2, Math.min(500, rate / batches));
     }
 
@@ -83,7 +85,7 @@ final class Publishers implements AutoCloseable {
         Pulse pulse = pulses.add(Pulse.Of.PUBLISHING, name);
         threads.add(Programs.background("publisher " + name, () -> {
             for (long id = number * IDS_PER_PUBLISHER; !stopping; ) {
-                long next = Clock.millis() + random.nextInt(2 * (batches ? BATCH_MILLIS : SINGLE_MILLIS));
+                long next = Clock.millis() + random.nextInt(batches ? BATCH_MILLIS : SINGLE_MILLIS);
                 int size = batches ? random.nextInt(2, 2 * meanBatch) : 1;
                 publish(tenant, id, size, path, random);
                 id += size;
@@ -133,7 +135,8 @@ final class Publishers implements AutoCloseable {
             return null;
         }
         if (reply.status() / 100 != 2) {
-            throw new IllegalStateException("A publish was answered " + reply.status() + ": " + reply.body());
+            report.fail("A publish was answered " + reply.status() + ": " + reply.body());
+            return null;
         }
         return reply.json();
     }

@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 /** Prints a run as it goes, and knows whether it has failed. */
 final class Report {
     private static final Duration RESUME_WITHIN = Duration.ofSeconds(10);
+    private static final int MAX_FAILURES_SHOWN = 40;
     private static final String ROW = "%3s  %-8s  %-22s  %-24s %6s %10s %8s %9s %9s %9s%n";
     private static final String SUMMARY = "%-22s %5s %13s %13s %13s %13s%n";
 
@@ -111,7 +112,7 @@ final class Report {
 
     /** True if the run has passed. */
     boolean conclude() {
-        failures.forEach(failure -> print("FAILED: %s%n", failure));
+        failures.stream().distinct().limit(MAX_FAILURES_SHOWN).forEach(failure -> print("FAILED: %s%n", failure));
         if (failures.isEmpty()) {
             print("No violation in %d faults.%n", rows.size());
         }

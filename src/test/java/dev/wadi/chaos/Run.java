@@ -11,8 +11,8 @@ import java.util.Random;
 
 /** Puts clients on a site, strikes it with one fault after another, and records. */
 final class Run implements AutoCloseable {
-    /** Longer than an election and a reconnect together. */
-    private static final Duration LONGEST_HOLD = Duration.ofSeconds(20);
+    /** Longer than publishing may take to resume, so that mending the damage cannot be what met that aim. */
+    private static final Duration LONGEST_HOLD = Duration.ofSeconds(12);
 
     /** With the hold, this stays within the duplicate window, past which a retry may rightly be stored again. */
     private static final Duration LONGEST_RECOVERY = Duration.ofSeconds(90);
@@ -40,7 +40,7 @@ final class Run implements AutoCloseable {
         readers.add(new RouteWatch(site, pulses));
         readers.add(new Service(site, tenants.get(1), true, pulses));
         readers.add(new Service(site, tenants.get(2), false, pulses));
-        publishers = new Publishers(site, pulses, seeds);
+        publishers = new Publishers(site, pulses, seeds, report);
     }
 
     /** Spreads at least so many events over the faults. Stops at a fault that the site does not get over. */

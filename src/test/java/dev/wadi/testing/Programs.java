@@ -22,7 +22,7 @@ import org.awaitility.core.ConditionFactory;
 
 /** What tests need to run real programs on loopback. */
 public final class Programs {
-    public static final Duration PATIENCE = Duration.ofSeconds(40);
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 40));
 
     /** Below the ports that the kernel hands out, so that no client socket takes one between a stop and a start. */
     private static final AtomicInteger NEXT_PORT =
