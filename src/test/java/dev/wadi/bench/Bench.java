@@ -128,10 +128,11 @@ public final class Bench implements Callable<Integer> {
         List<Setup> setups = setups();
         List<Line> lines = new ArrayList<>();
         try (Rig rig = new Rig(new Rounds(rounds, seconds, warmUp), cluster)) {
+            // After Ctrl-C too, since a store may hold gigabytes.
+            Runtime.getRuntime().addShutdownHook(new Thread(rig::close));
             for (Setup setup : setups) {
                 for (Row row : rows) {
-                    if ((row.varies().bySize() || setup.size() == setups.get(0).size())
-                            && (row.varies().byTenants() || setup.tenants() == tenants.get(0))) {
+                    if (row.runsAt(setup, setups.get(0)) && !rig.isClosed()) {
                         lines.addAll(run(rig, row, setup));
                         save(lines);
                     }
@@ -146,9 +147,12 @@ public final class Bench implements Callable<Integer> {
         say("%tT %s, %s, tenants: %d", System.currentTimeMillis(), row.name(), setup.sizeText(), setup.tenants());
         try {
             boolean hasTargets = !row.varies().bySize() || setup.size() <= LARGEST_WITH_TARGETS;
-            List<Line> lines = row.work().run(rig, setup).stream()
-                    .map(result -> new Line(row, setup, hasTargets ? result : result.withoutTarget(), ""))
-                    .toList();
+            List<Result> results = row.work().run(rig, setup);
+            List<Line> lines = new ArrayList<>();
+            for (Result result : results) {
+                String name = row.name() + (results.size() > 1 ? " " + (lines.size() + 1) : "");
+                lines.add(new Line(name, row, setup, hasTargets ? result : result.withoutTarget(), ""));
+            }
             lines.forEach(line -> say(
                     "  %s %s %s %s",
                     Line.number(line.result().wadi().value()), line.result().unit(), line.ratio(), line.verdict()));
@@ -156,7 +160,8 @@ public final class Bench implements Callable<Integer> {
         } catch (Exception e) {
             say("  VOID: %s", e);
             rig.recover();
-            return List.of(new Line(row, setup, null, e.getMessage() == null ? e.toString() : e.getMessage()));
+            return List.of(
+                    new Line(row.name(), row, setup, null, e.getMessage() == null ? e.toString() : e.getMessage()));
         }
     }
 

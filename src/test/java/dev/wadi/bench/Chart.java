@@ -9,9 +9,9 @@ import java.util.stream.DoubleStream;
  * so that a bar to the right always favours Wadi. It has no background, and its colours read on white and on black.
  */
 final class Chart {
-    private static final int WIDTH = 860;
-    private static final int LEFT = 330;
-    private static final int RIGHT = 740;
+    private static final int WIDTH = 900;
+    private static final int LEFT = 410;
+    private static final int RIGHT = 770;
     private static final int TOP = 52;
     private static final int STEP = 22;
     private static final String INK = "#767d86";
@@ -76,10 +76,12 @@ final class Chart {
     private void bar(Line line, int y) {
         double lead = lead(line, line.result().ratio());
         String colour = line.fails() ? MISSED : MET;
-        String setup = line.size() + (line.setup().tenants() > 1 ? " × " + line.tenants() : "");
-        add("<text y='%d' font-weight='600'>%s</text>", y + 4, line.row().name());
-        add("<text x='116' y='%d'>%s</text>", y + 4, line.size().isEmpty() ? setup.strip() : setup);
-        add("<text x='206' y='%d'>%s</text>", y + 4, line.result().peer().name());
+        String tenants = line.tenants().matches("1?") ? "" : line.tenants() + " tenants";
+        add("<text y='%d' font-weight='600'>%s</text>", y + 4, line.name());
+        add(
+                "<text x='122' y='%d'>%s</text>",
+                y + 4, line.size() + (line.size().isEmpty() || tenants.isEmpty() ? "" : ", ") + tenants);
+        add("<text x='264' y='%d'>%s</text>", y + 4, line.result().peer().name());
         add("<path d='M%.1f %dH%.1f' stroke='%s' stroke-width='14'/>", x(1), y, x(lead), colour);
         marker(x(target(line)), y);
         add(

@@ -9,10 +9,11 @@ import java.util.Locale;
 /**
  * A result with the row and the setup that gave it.
  *
+ * @param name the row's, with a number if the row has several results
  * @param result null if the row is void
  * @param fault why it is void
  */
-record Line(Row row, Setup setup, Result result, String fault) {
+record Line(String name, Row row, Setup setup, Result result, String fault) {
     boolean isVoid() {
         return result == null;
     }

@@ -48,7 +48,6 @@ final class Report {
             Stream.of(result.wadi(), result.peer())
                     .filter(side -> !Double.isNaN(side.figures().rate()))
                     .map(side -> figures(line, side))
-                    .filter(cells -> !sides.contains(cells))
                     .forEach(sides::add);
         }
         return table(ratios) + (sides.size() > 1 ? "\n" + table(sides) : "");
@@ -68,7 +67,7 @@ final class Report {
     }
 
     private static List<String> cells(Line line, String... rest) {
-        return Stream.concat(Stream.of(line.row().name(), line.size(), line.tenants()), Stream.of(rest))
+        return Stream.concat(Stream.of(line.name(), line.size(), line.tenants()), Stream.of(rest))
                 .map(cell -> cell.replaceAll("[|\\s]+", " "))
                 .toList();
     }

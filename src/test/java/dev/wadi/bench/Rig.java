@@ -21,6 +21,7 @@ final class Rig implements AutoCloseable {
     private GatewayProcess gateway;
     private StockCamel stock;
     private ReplayLog replayLog;
+    private volatile boolean closed;
 
     Rig(Rounds rounds, boolean cluster) {
         this.rounds = rounds;
@@ -120,8 +121,8 @@ final class Rig implements AutoCloseable {
     }
 
     /** After a void row: a gateway that has died, as it does when its heap is full, is replaced for the next. */
-    void recover() {
-        if (gateway != null && ProcessHandle.of(gateway.pid()).isEmpty()) {
+    synchronized void recover() {
+        if (!closed && gateway != null && ProcessHandle.of(gateway.pid()).isEmpty()) {
             List<String> log = gateway.log().lines().toList();
             Bench.say(
                     "The gateway has ended:%n%s",
@@ -131,8 +132,16 @@ final class Rig implements AutoCloseable {
         }
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
         if (gateway != null) {
             // An orderly end lets a profiler write its file.
             gateway.stop();

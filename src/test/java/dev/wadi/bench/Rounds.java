@@ -24,29 +24,32 @@ record Rounds(int count, double seconds, double warmUp) {
 
     Figures measure(Server server, Paced side, int window, int steadyRate) throws Exception {
         Figures flatOut = measure(server, side, Pace.flatOut(window));
-        return flatOut.withLatencyOf(rested(server, side, Pace.steady(steadyRate), seconds));
+        return flatOut.withLatencyOf(rested(server, side, Pace.steady(steadyRate)));
     }
 
     Figures measure(Server server, Paced side, Pace pace) throws Exception {
-        warm(server, side, pace);
-        return median(() -> rested(server, side, pace, seconds));
+        server.forgetIds();
+        return measure(server.meter(), () -> rested(server, side, pace));
     }
 
     void warm(Server server, Paced side, Pace pace) throws Exception {
-        if (server.stream() != null) {
-            server.stream().forgetIds();
-        }
-        warm(server.meter(), () -> rested(server, side, pace, QUIET_SECONDS + 0.1));
+        warm(server.meter(), () -> rested(server, side, pace));
     }
 
-    /** For work of a fixed amount. */
     Figures measure(Meter meter, Callable<Figures> round) throws Exception {
-        warm(meter, round);
-        return median(round);
+        return median(warm(meter, round), round);
     }
 
     Figures median(Callable<Figures> round) throws Exception {
-        return inTurns(0, count, List.of(round)).get(0);
+        return median(new ArrayList<>(), round);
+    }
+
+    /** Work of a fixed amount may take long. It is not repeated once it has had twice the time of all rounds. */
+    private Figures median(List<Figures> done, Callable<Figures> round) throws Exception {
+        while (done.size() < count && elapsed(done) < 2 * count * seconds) {
+            done.add(round.call());
+        }
+        return Figures.median(done);
     }
 
     /** The medians of sides that take turns, so that what slows the machine slows them alike. */
@@ -64,25 +67,31 @@ record Rounds(int count, double seconds, double warmUp) {
         return results.stream().map(Figures::median).toList();
     }
 
-    private static Figures rested(Server server, Paced side, Pace pace, double seconds) throws Exception {
+    private Figures rested(Server server, Paced side, Pace pace) throws Exception {
         server.rest();
         return side.round(pace, seconds);
     }
 
-    /** A server that an earlier row has warmed passes at the first try. */
-    private void warm(Meter meter, Callable<Figures> round) throws Exception {
+    /** Gives the rounds that found the compilers quiet, which count: a server that is warm already loses no time. */
+    private List<Figures> warm(Meter meter, Callable<Figures> round) throws Exception {
+        List<Figures> stretch = new ArrayList<>();
         double spent = 0;
         while (spent < warmUp) {
             double before = meter.compiling();
-            double stretch = 0;
-            while (stretch < Math.min(QUIET_SECONDS, warmUp)) {
-                stretch += round.call().time() / 1e3;
+            while (elapsed(stretch) < Math.min(QUIET_SECONDS, warmUp)) {
+                stretch.add(round.call());
             }
-            spent += stretch;
-            if (meter.compiling() - before < QUIET_CORES * stretch) {
+            if (meter.compiling() - before < QUIET_CORES * elapsed(stretch)) {
                 break;
             }
+            spent += elapsed(stretch);
+            stretch.clear();
         }
-        Bench.say("  warmed up for %.0f s; measuring", spent);
+        Bench.say("  warmed up for %.0f s%s", spent, stretch.isEmpty() ? ", and the compilers are not yet quiet" : "");
+        return stretch;
+    }
+
+    private static double elapsed(List<Figures> rounds) {
+        return rounds.stream().mapToDouble(Figures::time).sum() / 1e3;
     }
 }

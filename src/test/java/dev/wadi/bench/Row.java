@@ -37,6 +37,11 @@ record Row(String name, String group, Varies varies, String summary, Work work) 
         return new Row(name, group, Varies.BY_BOTH, summary, (rig, setup) -> List.of(work.run(rig, setup)));
     }
 
+    boolean runsAt(Setup setup, Setup first) {
+        return (varies.bySize() || setup.size() == first.size())
+                && (varies.byTenants() || setup.tenants() == first.tenants());
+    }
+
     Row varying(Varies other) {
         return new Row(name, group, other, summary, work);
     }

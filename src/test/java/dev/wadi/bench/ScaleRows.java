@@ -75,21 +75,29 @@ final class ScaleRows {
         }
     }
 
-    /** In batches, so that the cost of HTTP does not hide that of matching. */
+    /** The cost without them is the lower of one before and one after, so that a gateway still warming cannot pass. */
     private static Result unmatched(
             Rig rig, Setup setup, int count, String kind, IntFunction<Subscription> bystander, Target target)
             throws Exception {
+        Figures before = batches(rig, setup, 0, bystander);
+        Figures with = batches(rig, setup, count, bystander);
+        Figures after = batches(rig, setup, 0, bystander);
+        return By.CPU.compare(
+                "An event beside %,d %s that it does not match".formatted(count, kind),
+                with,
+                "Wadi without them",
+                before.serverCpu() < after.serverCpu() ? before : after,
+                target);
+    }
+
+    /** In batches, the cost of HTTP does not hide that of matching. */
+    private static Figures batches(Rig rig, Setup setup, int bystanders, IntFunction<Subscription> bystander)
+            throws Exception {
         try (Load load = new Load(rig.wadi(), Requests.batches(setup, 100))) {
             load.subscribeEachTenant();
-            Pace pace = Pace.flatOut(setup.atMost(2000, Pace.UNANSWERED_BYTES));
-            Figures without = rig.rounds().measure(load.server(), load::round, pace);
-            load.addBystanders(count, bystander);
-            return By.CPU.compare(
-                    "An event beside %,d %s that it does not match".formatted(count, kind),
-                    rig.rounds().measure(load.server(), load::round, pace),
-                    "Wadi without them",
-                    without,
-                    target);
+            load.addBystanders(bystanders, bystander);
+            return rig.rounds()
+                    .measure(load.server(), load::round, Pace.flatOut(setup.atMost(2000, Pace.UNANSWERED_BYTES)));
         }
     }
 

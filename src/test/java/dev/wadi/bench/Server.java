@@ -21,6 +21,12 @@ record Server(int port, Meter meter, BenchStream stream) {
         }
     }
 
+    void forgetIds() throws Exception {
+        if (stream != null) {
+            stream.forgetIds();
+        }
+    }
+
     /** Lets the last round's work end, and frees its disk. */
     void rest() {
         meter.awaitIdle();
