@@ -16,8 +16,14 @@ final class PublishRows {
     private enum Form {
         STRUCTURED(Requests.STRUCTURED, Setup::structured),
         BINARY(
-                "Content-Type: application/json\r\nce-specversion: 1.0\r\nce-id: %i\r\nce-source: /field\r\n"
-                        + "ce-type: reading\r\nce-resourceid: r%g\r\n",
+                """
+                Content-Type: application/json\r
+                ce-specversion: 1.0\r
+                ce-id: %i\r
+                ce-source: /field\r
+                ce-type: reading\r
+                ce-resourceid: r%g\r
+                """,
                 Setup::data),
         SHORT("Content-Type: application/json\r\n", Setup::shortForm);
 

@@ -29,8 +29,12 @@ record Subscription(String request, String hello, String ready) {
         private String headers() {
             return this == SSE
                     ? "Accept: text/event-stream\r\n"
-                    : "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-                            + "Sec-WebSocket-Key: d2FkaS1iZW5jaG1hcmstMQ==\r\n";
+                    : """
+                      Connection: Upgrade\r
+                      Upgrade: websocket\r
+                      Sec-WebSocket-Version: 13\r
+                      Sec-WebSocket-Key: d2FkaS1iZW5jaG1hcmstMQ==\r
+                      """;
         }
     }
 
