@@ -24,6 +24,10 @@ final class Outlet {
         return sink.backlog();
     }
 
+    boolean hasEnough() {
+        return sink.hasEnough();
+    }
+
     void send(Batch batch) {
         if (!closed) {
             if (batch.lastOffset() > 0) {

@@ -20,6 +20,11 @@ public interface Sink {
      */
     long backlog();
 
+    /** A sink that says so is about to close its subscription, which reads no more for it but may still end. */
+    default boolean hasEnough() {
+        return false;
+    }
+
     /** The backlog has not moved for the stall limit. The subscription is closed; the connection should follow. */
     void stalled();
 }

@@ -173,6 +173,8 @@ public final class Subscription {
         } else if (at.isFinished()) {
             at.tell(Kind.END);
             close();
+        } else if (outlet.hasEnough()) {
+            resting = true;
         } else if (audience.mustWait()) {
             awaitingTurn = true;
             audience.await(() -> {

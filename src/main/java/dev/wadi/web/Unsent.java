@@ -145,6 +145,11 @@ final class Unsent {
 
     private record Watched(Sink sink, Account account) implements Sink {
         @Override
+        public boolean hasEnough() {
+            return sink.hasEnough();
+        }
+
+        @Override
         public void events(Batch batch) {
             sink.events(batch);
             account.update();

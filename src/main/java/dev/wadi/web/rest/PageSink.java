@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class PageSink implements Sink, Outbox {
     private static final int MAX_PAGE_BYTES = 2 << 20;
 
+    /** Less than one read of the log. A page that ends where a read does lets the next go on with the same consumer. */
+    private static final int ENOUGH_BYTES = 900 << 10;
+
     /** A search that takes longer answers with what it has, and a link to go on from there. */
     private static final int DEADLINE_SECONDS = 10;
 
@@ -42,7 +45,7 @@ final class PageSink implements Sink, Outbox {
     private final Problems problems;
     private @Nullable Session session;
     private @Nullable Future<?> deadline;
-    private Buffer page = Buffer.buffer(4096);
+    private Buffer page = Buffer.buffer(0);
     private boolean leaving;
     private int events;
     private String epoch = "";
@@ -65,6 +68,13 @@ final class PageSink implements Sink, Outbox {
 
     @Override
     public void events(Batch batch) {
+        if (page.length() == 0) {
+            int size = batch.events().stream()
+                    .limit(limit)
+                    .mapToInt(event -> event.json().length + 1)
+                    .sum();
+            page = Buffer.buffer(Math.min(size + 1, MAX_PAGE_BYTES));
+        }
         for (Rendered event : batch.events()) {
             if (events == limit || (events > 0 && page.length() + event.json().length > MAX_PAGE_BYTES)) {
                 answer(true);
@@ -74,7 +84,7 @@ final class PageSink implements Sink, Outbox {
             events++;
             moveTo(event.epoch(), event.offset());
         }
-        if (events == limit) {
+        if (hasEnough()) {
             // The replay says within this turn of the loop whether these were its last events.
             Requests.loop(http).execute(() -> Requests.loop(http).execute(() -> answer(true)));
         } else if (session != null && session.isHeldBack()) {
@@ -91,6 +101,11 @@ final class PageSink implements Sink, Outbox {
             case END -> answer(false);
             default -> {}
         }
+    }
+
+    @Override
+    public boolean hasEnough() {
+        return events == limit || page.length() >= ENOUGH_BYTES;
     }
 
     @Override
