@@ -27,6 +27,7 @@ import dev.wadi.event.EventParser;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.EventWriter;
 import dev.wadi.log.Subjects;
+import dev.wadi.quota.Brake;
 import dev.wadi.quota.Quotas;
 import dev.wadi.settings.Key;
 import dev.wadi.settings.Settings;
@@ -115,7 +116,10 @@ public final class Gateway implements AutoCloseable {
     private void setUp(CamelContext context, InlineRoutes inlineRoutes, Backends backends) throws Exception {
         String environment = settings.get(Key.ENVIRONMENT);
         EventParser parser = new EventParser(settings.get(Key.JSON_DEPTH), settings.get(Key.BATCH_EVENTS));
-        EventWriter writer = metrics.watch(telemetry == null ? log.writer() : telemetry.watch(log.writer(), log));
+        Brake brake = new Brake(hub::position, System::nanoTime);
+        EventWriter writer =
+                brake.on(metrics.watch(telemetry == null ? log.writer() : telemetry.watch(log.writer(), log)));
+        metrics.watch(brake);
         metrics.watch(log.reader());
         metrics.watch(relay);
         metrics.watch(context);

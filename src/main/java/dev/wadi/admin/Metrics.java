@@ -6,6 +6,7 @@ import dev.wadi.camel.files.FileState;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.EventWriter;
+import dev.wadi.quota.Brake;
 import dev.wadi.quota.Quota;
 import dev.wadi.quota.Quotas;
 import dev.wadi.quota.Refusals;
@@ -170,6 +171,13 @@ public final class Metrics {
                     .tag("quota", quota.refusals().setting().toString())
                     .register(registry);
         }
+    }
+
+    public void watch(Brake brake) {
+        count(
+                "wadi.answers.delayed",
+                "Publishes that were answered late because the feed was far behind",
+                brake.delayed);
     }
 
     public void watch(Lobby.Rules lobbies) {

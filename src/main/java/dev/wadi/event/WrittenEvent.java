@@ -2,6 +2,7 @@ package dev.wadi.event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.ref.SoftReference;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,9 @@ public final class WrittenEvent extends Event {
     private final String tenant;
     private final String type;
     private final String resource;
-    private volatile EventParser.@Nullable Head head;
+
+    /** Many short attributes take twenty times their text, which is all that holders count, so this yields to need. */
+    private volatile @Nullable SoftReference<EventParser.Head> head;
 
     /** The three values must be those in the text. */
     public WrittenEvent(byte[] json, String tenant, String type, String resource) {
@@ -76,10 +79,11 @@ public final class WrittenEvent extends Event {
     }
 
     private EventParser.Head head() {
-        EventParser.Head read = head;
+        var kept = head;
+        EventParser.Head read = kept == null ? null : kept.get();
         if (read == null) {
             read = EventParser.ACCEPTED.head(json);
-            head = read;
+            head = new SoftReference<>(read);
         }
         return read;
     }

@@ -22,6 +22,9 @@ public final class Decoder {
     private static final String PREFIX = "ce-";
     private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
+    /** Every event gets a copy, so a long key would make a small batch a large one. */
+    private static final int MAX_BATCH_KEY_CHARS = 512;
+
     private final EventParser parser;
 
     public Decoder(EventParser parser) {
@@ -72,6 +75,10 @@ public final class Decoder {
 
     /** In a batch the key gets each event's index, or events of one type and resource would be taken for retries. */
     private static List<Event> withOperation(Events events, String key) {
+        if (events.batch() && key.length() > MAX_BATCH_KEY_CHARS) {
+            throw Rejection.invalid(
+                    IDEMPOTENCY_KEY, "A batch's key may have " + MAX_BATCH_KEY_CHARS + " characters. Shorten it.");
+        }
         List<Event> keyed = new ArrayList<>();
         for (Event event : events.list()) {
             String operation = events.batch() ? key + "#" + keyed.size() : key;

@@ -77,6 +77,11 @@ public final class Hub {
         feed.check();
     }
 
+    /** The offset that the feed has reached. */
+    public long position() {
+        return tail.head();
+    }
+
     public DeliveryStats stats() {
         return stats;
     }

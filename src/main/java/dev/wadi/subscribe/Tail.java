@@ -26,7 +26,7 @@ final class Tail {
     private long run;
     private String epoch = "";
     private long floor;
-    private long head;
+    private volatile long head;
     private long totalBytes;
     private long tick;
 
@@ -36,6 +36,11 @@ final class Tail {
 
     synchronized Mark end() {
         return new Mark(run, epoch, head);
+    }
+
+    /** Takes no lock. */
+    long head() {
+        return head;
     }
 
     synchronized void restart(String newEpoch, long newHead) {

@@ -43,16 +43,22 @@ final class Flood implements AutoCloseable {
     private final ByteBuffer input = ByteBuffer.allocate(1 << 17);
     private final ByteBuffer request;
     private final int connections;
+    private final int port;
     private Map<Integer, Histogram> answers;
 
     Flood(Site site, int connections, String text) throws IOException {
         this.connections = connections;
+        this.port = site.port();
         this.request = ByteBuffer.allocateDirect(text.length())
                 .put(text.getBytes(ISO_8859_1))
                 .flip();
         for (int i = 0; i < connections; i++) {
-            free.add(new Connection(Crowd.connect(SocketChannel.open(), site.port())));
+            connect();
         }
+    }
+
+    private void connect() throws IOException {
+        free.add(new Connection(Crowd.connect(SocketChannel.open(), port)));
     }
 
     /** Returns when every request has its answer. */
@@ -124,6 +130,13 @@ final class Flood implements AutoCloseable {
         /** On loopback, an answer's head comes in one piece. */
         private void read() throws IOException {
             int length = socket.read(input.clear());
+            if (length < 0 && sentAt == 0) {
+                // It had been silent for too long.
+                socket.close();
+                free.remove(this);
+                connect();
+                return;
+            }
             if (length < 0) {
                 throw new EOFException("The gateway hung up on a publisher");
             }

@@ -74,10 +74,12 @@ final class Publishing {
         }
         try (Flood flood = new Flood(site, many, request)) {
             double rate = 10.5 * sustainable;
-            double early = liveDuring(site, flood, rate);
+            table.atMost("Live heap under load", liveDuring(site, flood, rate), Site.MOST_LIVE_MB, "MB");
+            double early = site.liveMb();
             long before = site.storedEvents();
             Neighbour neighbour = new Neighbour(site);
             Answers answers = flood.run(rate, ofSeconds(10));
+            table.note("The feed is then behind by", text("%,.0f events", site.metric("wadi_feed_lag")));
             neighbour.check(table);
             double times = answers.sent() / 10.0 / sustainable;
             table.check("Offered", text("%.1f times that", times), ">= 10", times >= 10);
@@ -94,9 +96,9 @@ final class Publishing {
                     Math.abs(site.storedEvents() - before - neighbour.stored() - answers.count(accepted) * events),
                     0,
                     "");
-            double late = liveDuring(site, flood, rate);
+            double late = site.liveMb();
             table.check(
-                    "Live heap under load, early and late",
+                    "Live heap before and after those ten seconds",
                     text("%.0f MB, %.0f MB", early, late),
                     "grows <= 20",
                     late <= early + 20);

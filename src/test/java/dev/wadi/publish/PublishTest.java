@@ -69,6 +69,17 @@ class PublishTest {
     }
 
     @Test
+    void aBatchWithAVeryLongIdempotencyKeyIsRefused() {
+        String batch = "[" + Api.event("t", "r") + "]";
+        NODE.newTenant().publish(batch, "Idempotency-Key", "k".repeat(512)).expect(200);
+        assertThat(NODE.newTenant()
+                        .publish(batch, "Idempotency-Key", "k".repeat(513))
+                        .expect(400)
+                        .text("field"))
+                .isEqualTo("Idempotency-Key");
+    }
+
+    @Test
     void aRetryGetsTheFirstOffsetAndIsNotStoredAgain() {
         Api.Reply first = api.publish("{" + E + "}", "Content-Type", "Application/CloudEvents+JSON; charset=UTF-8")
                 .expect(201);
