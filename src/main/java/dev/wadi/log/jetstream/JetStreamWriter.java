@@ -17,8 +17,10 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +34,13 @@ final class JetStreamWriter implements EventWriter {
     private final EventStream stream;
     private final EpochWatch epochs;
     private final LeaderWatch leader;
+    private final Phantoms phantoms;
     private final Backlog backlog = new Backlog();
 
     JetStreamWriter(EventStream stream, EpochWatch epochs) {
         this.stream = stream;
         this.epochs = epochs;
+        this.phantoms = new Phantoms(stream);
         this.leader = new LeaderWatch(stream.publishing()::connection, stream.publishing()::isClosed, stream.name());
     }
 
@@ -156,7 +160,11 @@ final class JetStreamWriter implements EventWriter {
                     unknown(refusal.getErrorDescription());
                 }
             } else {
-                silent = ack == null;
+                UUID identity = events.get(index).identity();
+                if (oneByOne && error instanceof TimeoutException) {
+                    phantoms.unanswered(identity);
+                }
+                silent = ack == null || phantoms.met(identity);
                 unknown("the stream " + stream.name() + " did not answer");
             }
             answered();

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -94,7 +95,7 @@ final class Publishes {
         long now = ++sweeps;
         waiting.forEach((replyTo, asked) -> {
             if ((closed || now - asked.since() > SWEEPS_TO_WAIT) && waiting.remove(replyTo) != null) {
-                asked.ack().completeExceptionally(new CompletionException(new IOException("No answer came")));
+                asked.ack().completeExceptionally(new CompletionException(new TimeoutException("No answer came")));
             }
         });
         if (!closed) {

@@ -3,6 +3,7 @@ package dev.wadi.log.jetstream;
 import static dev.wadi.testing.Programs.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wadi.auth.Caller;
 import dev.wadi.client.EventBuilder;
@@ -13,6 +14,8 @@ import dev.wadi.log.Subjects;
 import dev.wadi.testing.Link;
 import dev.wadi.testing.LinkedCluster;
 import dev.wadi.testing.NatsServer;
+import io.nats.client.Connection;
+import io.nats.client.impl.Headers;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -73,6 +76,31 @@ class NetworkFaultsTest {
                 client.publish("$JS.API.STREAM.LEADER.STEPDOWN." + STREAM, client.createInbox(), null);
                 assertThat(store(log, batch)).isSorted();
             }
+        }
+    }
+
+    @Test
+    void anEventThatALeaderNotedAndDroppedIsStoredWithinTheDuplicateWindow() throws Exception {
+        try (LinkedCluster cluster = new LinkedCluster();
+                JetStreamLog log = open(cluster.urls().split(",", 0))) {
+            List<Outgoing> batch = batch(1, 1);
+            // On 2.10 a failed condition leaves the same note as an event that is dropped in an election.
+            Headers doomed = new Headers()
+                    .put(Ack.IDENTITY_HEADER, Ack.identity(batch.get(0)))
+                    .put("Nats-Expected-Last-Sequence", "99");
+            var direct = cluster.leader(STREAM).client().jetStream();
+            assertThatThrownBy(() -> direct.publish(batch.get(0).subject(), doomed, new byte[0]))
+                    .hasMessageContaining("wrong last sequence");
+
+            List<Link> links = cluster.servers().stream().map(cluster::entrance).toList();
+            links.forEach(Link::blackHole);
+            var unanswered = log.writer().append(batch);
+            eventually().until(() -> log.connection().getStatus() != Connection.Status.CONNECTED);
+            links.forEach(Link::cut);
+            eventually().until(unanswered::isDone);
+            links.forEach(Link::mend);
+
+            assertThat(store(log, batch)).containsExactly(1L);
         }
     }
 
