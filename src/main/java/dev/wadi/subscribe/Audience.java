@@ -56,8 +56,15 @@ final class Audience {
         return members;
     }
 
+    /** How far its live members have been sent their events, if it has been offered all up to this offset. */
+    long sentThrough(long offered) {
+        return pending.isEmpty() || pending.get(0).isTransient()
+                ? offered
+                : pending.get(0).offset() - 1;
+    }
+
     /** An event may be offered twice in a row, through overlapping patterns. Adds itself to those that need a flush. */
-    void offer(Rendered event, List<Audience> unflushed) {
+    void offer(Rendered event, Unflushed unflushed) {
         if (lastOffered == event.serial) {
             return;
         }
@@ -65,6 +72,9 @@ final class Audience {
         if (mustWait()) {
             shed(event);
         } else if (matches(event)) {
+            if (!pending.isEmpty() && pending.get(0).isTransient() != event.isTransient()) {
+                flush();
+            }
             if (pending.isEmpty()) {
                 unflushed.add(this);
             }

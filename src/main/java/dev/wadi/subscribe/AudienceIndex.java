@@ -5,7 +5,6 @@ import dev.wadi.event.Patterns;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -54,12 +53,12 @@ final class AudienceIndex {
         return audiences.values();
     }
 
-    void offer(Rendered event, List<Audience> unflushed) {
+    void offer(Rendered event, Unflushed unflushed) {
         offer(tenants.get(event.event.tenant()), event, unflushed);
         offer(tenants.get(null), event, unflushed);
     }
 
-    private static void offer(@Nullable Tenant tenant, Rendered event, List<Audience> unflushed) {
+    private static void offer(@Nullable Tenant tenant, Rendered event, Unflushed unflushed) {
         if (tenant != null) {
             tenant.byResource.offer(event.event.resource(), event, unflushed);
             if (!tenant.bySource.isEmpty()) {
@@ -131,7 +130,7 @@ final class AudienceIndex {
             return whole.isEmpty() && prefixed.isEmpty();
         }
 
-        void offer(String value, Rendered event, List<Audience> unflushed) {
+        void offer(String value, Rendered event, Unflushed unflushed) {
             offer(whole.get(value), event, unflushed);
             if (lengths.isEmpty()) {
                 return;
@@ -144,7 +143,7 @@ final class AudienceIndex {
             }
         }
 
-        private static void offer(@Nullable Set<Audience> found, Rendered event, List<Audience> unflushed) {
+        private static void offer(@Nullable Set<Audience> found, Rendered event, Unflushed unflushed) {
             if (found != null) {
                 for (Audience audience : found) {
                     audience.offer(event, unflushed);

@@ -26,7 +26,7 @@ public final class Hub {
     private final long stallTicks;
     private final LongSupplier nanos;
 
-    /** @param nanos times the evaluation of filters */
+    /** @param nanos times the turns that filters and writes take */
     public Hub(EventReader log, Executor historyThreads, long tailBytes, Duration stallLimit, LongSupplier nanos) {
         this.nanos = nanos;
         this.tail = new Tail(tailBytes);
@@ -41,7 +41,7 @@ public final class Hub {
      */
     public Shard addShard(Executor thread, Executor nextTurn) {
         AudienceIndex audiences = new AudienceIndex(expressions, () -> new Effort(nanos, nextTurn));
-        Shard shard = new Shard(thread, tail, history, audiences, stats, stallTicks);
+        Shard shard = new Shard(thread, nextTurn, new Unflushed(nanos), tail, history, audiences, stats, stallTicks);
         shards.add(shard);
         return shard;
     }

@@ -29,6 +29,8 @@ public final class Shard {
     final long stallTicks;
 
     private final Executor thread;
+    private final Executor nextTurn;
+    private final Unflushed unflushed;
     private final AtomicBoolean roundDue = new AtomicBoolean();
     private final Queue<Rendered> transients = new ConcurrentLinkedQueue<>();
     private final AtomicLong transientBytes = new AtomicLong();
@@ -38,8 +40,18 @@ public final class Shard {
     /** With no subscriptions, the shard is not woken and its mark means nothing. */
     private volatile boolean empty = true;
 
-    Shard(Executor thread, Tail tail, History history, AudienceIndex audiences, DeliveryStats stats, long stallTicks) {
+    Shard(
+            Executor thread,
+            Executor nextTurn,
+            Unflushed unflushed,
+            Tail tail,
+            History history,
+            AudienceIndex audiences,
+            DeliveryStats stats,
+            long stallTicks) {
         this.thread = thread;
+        this.nextTurn = nextTurn;
+        this.unflushed = unflushed;
         this.tail = tail;
         this.history = history;
         this.audiences = audiences;
@@ -72,7 +84,7 @@ public final class Shard {
         empty = audiences.all().isEmpty();
     }
 
-    /** Every live subscription has been sent its events up to here. */
+    /** Every audience has been offered the events up to here. */
     Tail.Mark mark() {
         return mark;
     }
@@ -118,10 +130,11 @@ public final class Shard {
         roundDue.set(false);
         Tail.Stretch stretch = tail.after(mark, Long.MAX_VALUE, ROUND_BYTES);
         if (stretch == null) {
+            unflushed.flushAll();
             forEach(Subscription::relocate);
             mark = tail.end();
         } else {
-            fanOut(stretch.events());
+            stretch.events().forEach(this::offer);
             mark = new Tail.Mark(mark.run(), mark.epoch(), stretch.through());
             if (stretch.through() < tail.end().offset()) {
                 wake();
@@ -132,7 +145,10 @@ public final class Shard {
             awaitingRound.clear();
         }
         if (!transients.isEmpty()) {
-            fanOut(takeTransients());
+            takeTransients().forEach(this::offer);
+        }
+        if (unflushed.flushSlice() && !roundDue.getAndSet(true)) {
+            nextTurn.execute(this::round);
         }
     }
 
@@ -147,12 +163,9 @@ public final class Shard {
         return taken;
     }
 
-    private void fanOut(List<Rendered> events) {
-        List<Audience> unflushed = new ArrayList<>();
-        for (Rendered event : events) {
-            audiences.offer(event, unflushed);
-        }
-        unflushed.forEach(Audience::flush);
+    private void offer(Rendered event) {
+        unflushed.count(event);
+        audiences.offer(event, unflushed);
     }
 
     private void forEach(Consumer<Subscription> action) {

@@ -70,9 +70,9 @@ public final class Subscription {
         Selection selection = Selection.of(caller, request);
         shard.later(() -> {
             if (!outlet.isClosed() && !selection.equals(audience.selection)) {
+                relocate();
                 shard.audiences.leave(audience, this);
                 audience = shard.audiences.join(selection, this);
-                relocate();
             }
         });
     }
@@ -155,10 +155,10 @@ public final class Subscription {
         resume();
     }
 
-    /** A live cursor is not moved for each event: it stands wherever its shard does, unless it is ahead. */
+    /** A live cursor is not moved for each event: it stands wherever its audience does, unless it is ahead. */
     private void catchUpCursor() {
         if (live && cursor != null) {
-            cursor.moveTo(shard.mark().offset());
+            cursor.moveTo(audience.sentThrough(shard.mark().offset()));
         }
     }
 

@@ -163,11 +163,11 @@ class HubModelTest {
 
         long nanos;
 
-        /** What each filter seems to take. In every fourth run, enough to use up a tenant's turns. */
+        /** What each filter or write seems to take. A quarter of the runs use up tenants' turns, and half the slices for writes. */
         long tickNanos;
 
         World(int seed) {
-            tickNanos = seed % 4 == 1 ? Duration.ofMillis(5).toNanos() : 0;
+            tickNanos = List.of(0, 5_000_000, 300_000, 0).get(seed % 4);
             random = new Random(seed * 7919L + 1);
             destructive = seed % 3 != 0;
             log = new ModelLog(random, this::disturbRead);
