@@ -26,7 +26,7 @@ public record Request(
 
     /** Roughly the bytes of memory that a subscription for this takes. */
     public long weight() {
-        long bytes = 1024 + client.length() + (epoch == null ? 0 : epoch.length());
+        long bytes = 1024L + client.length() + (epoch == null ? 0 : epoch.length());
         for (Patterns patterns : List.of(filter.types(), filter.resources(), filter.sources())) {
             if (!patterns.equals(Patterns.ANY)) {
                 bytes += patterns.list().stream()

@@ -144,9 +144,10 @@ final class Door extends ChannelDuplexHandler {
     /** After an early answer, the rest of a body is taken for a while, so that the client gets to read that answer. */
     boolean isOverdue(long silence) {
         long waited = lobby.sweeps() - waitingSince;
-        return inBody && unanswered > 0
-                ? lobby.sweeps() - lastRead > silence || waited > SILENCES_FOR_A_BODY * silence
-                : waited > silence;
+        if (inBody && unanswered > 0) {
+            return lobby.sweeps() - lastRead > silence || waited > SILENCES_FOR_A_BODY * silence;
+        }
+        return waited > silence;
     }
 
     void explain(Problems problems) {

@@ -63,7 +63,7 @@ final class Publishers implements AutoCloseable {
 
     /** Sizes the batches for about so many events a second. */
     void pace(long rate) {
-        long batches = Events.TENANTS.size() * BATCHERS_PER_TENANT * 2000L / BATCH_MILLIS;
+        long batches = 2000L * Events.TENANTS.size() * BATCHERS_PER_TENANT / BATCH_MILLIS;
         meanBatch = (int) Math.max(2, Math.min(500, rate / batches));
     }
 

@@ -31,9 +31,11 @@ final class Run implements AutoCloseable {
         this.seeds = seeds;
         this.report = report;
         List<String> tenants = Events.TENANTS;
+        int first = 0;
         for (Protocol protocol : Protocol.values()) {
+            int turn = first++;
             for (Follower.Habit habit : Follower.Habit.values()) {
-                String tenant = tenants.get((protocol.ordinal() + habit.ordinal()) % tenants.size());
+                String tenant = tenants.get(turn++ % tenants.size());
                 readers.add(new Follower(site, tenant, protocol, habit, pulses, new Random(seeds.nextLong())));
             }
         }

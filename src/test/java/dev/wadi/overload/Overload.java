@@ -29,6 +29,7 @@ public final class Overload implements Callable<Integer> {
     @Option(names = "--minutes", description = "The length of the soak, 8 or more. Default: 20.")
     private int minutes = 20;
 
+    @SuppressWarnings("UnusedVariable") // picocli reads it.
     @Option(names = "--help", usageHelp = true)
     private boolean help;
 

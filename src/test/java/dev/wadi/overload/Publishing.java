@@ -93,7 +93,8 @@ final class Publishing {
                     "ms");
             table.atMost(
                     "Events stored, less those acknowledged",
-                    Math.abs(site.storedEvents() - before - neighbour.stored() - answers.count(accepted) * events),
+                    (double) Math.abs(
+                            site.storedEvents() - before - neighbour.stored() - answers.count(accepted) * events),
                     0,
                     "");
             double late = site.liveMb();

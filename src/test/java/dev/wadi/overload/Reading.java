@@ -43,7 +43,7 @@ final class Reading {
             table.note(
                     "Sent to the flooder",
                     text("%,.0f events/s", site.metric("wadi_delivered_total") / answers.seconds()));
-            table.atMost("Consumers on the server", site.consumers(), 13, "");
+            table.atMost("Consumers on the server", (double) site.consumers(), 13, "");
             site.checkMemory(table);
         }
     }

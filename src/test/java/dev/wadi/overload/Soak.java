@@ -104,7 +104,7 @@ record Soak(Duration length) implements Overload.Scenario {
                 Site.secondsUntil(System.nanoTime(), 130, () -> site.metric("wadi_share_used") == Quotas.REQUEST_BYTES),
                 130,
                 "s");
-        table.atMost("Consumers left, the node's own included", site.consumers(), 1, "");
+        table.atMost("Consumers left, the node's own included", (double) site.consumers(), 1, "");
     }
 
     private static Visit arrive(Site site, String tenant) {

@@ -31,9 +31,10 @@ class FullStoreTest {
                 Node node = new Node(nats)) {
             Api api = node.newTenant();
             List<Long> stored = new ArrayList<>();
-            Api.Reply reply;
-            while ((reply = api.publish(EVENT)).status() == 201 && stored.size() < 50) {
+            Api.Reply reply = api.publish(EVENT);
+            while (reply.status() == 201 && stored.size() < 50) {
                 stored.add(Long.parseLong(reply.text("offset")));
+                reply = api.publish(EVENT);
             }
             assertThat(reply.expect(503).text("detail")).contains("store is full");
             assertThat(stored).hasSizeGreaterThan(5);

@@ -20,12 +20,12 @@ import java.util.Map;
 
 /** HTTP on loopback by hand, for what a real client would refuse to send or would not leave unfinished. */
 public final class RawSocket implements AutoCloseable {
-    public static final String[] WEB_SOCKET = {
-        "Connection: Upgrade",
-        "Upgrade: websocket",
-        "Sec-WebSocket-Version: 13",
-        "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA=="
-    };
+    public static final String WEB_SOCKET = String.join(
+            "\r\n",
+            "Connection: Upgrade",
+            "Upgrade: websocket",
+            "Sec-WebSocket-Version: 13",
+            "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==");
 
     private final Socket socket = new Socket();
     private final InputStream input;

@@ -123,8 +123,7 @@ class SlowClientsTest {
 
     @Test
     void webSocketCompressionIsDeclined() {
-        String offer =
-                String.join("\r\n", WEB_SOCKET) + "\r\nSec-WebSocket-Extensions: permessage-deflate, deflate-frame";
+        String offer = WEB_SOCKET + "\r\nSec-WebSocket-Extensions: permessage-deflate, deflate-frame";
         Api.Reply upgrade =
                 dial(NODE).send(head("GET", Api.EVENTS, TOKEN, offer)).reply();
         assertThat(upgrade.expect(101).header("Sec-WebSocket-Extensions")).isNull();

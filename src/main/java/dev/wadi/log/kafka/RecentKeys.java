@@ -57,6 +57,6 @@ final class RecentKeys {
     }
 
     private int chain(UUID identity) {
-        return (int) ((identity.getMostSignificantBits() ^ identity.getLeastSignificantBits()) * SALT >>> 40) & mask;
+        return (int) (((identity.getMostSignificantBits() ^ identity.getLeastSignificantBits()) * SALT) >>> 40) & mask;
     }
 }

@@ -106,7 +106,7 @@ final class Topic implements AutoCloseable {
      * expired or the topic cut short has asked for new ones.
      */
     Bounds boundsReaching(long offset) {
-        Measured last = measured.get();
+        Measured last = Objects.requireNonNull(measured.get());
         boolean usable = System.nanoTime() - last.began() < MOMENT.toNanos()
                 && last.bounds().last() >= offset
                 && last.bounds().epoch().equals(knownEpoch());
