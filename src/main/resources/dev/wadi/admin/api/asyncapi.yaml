@@ -27,7 +27,7 @@ channels:
     description: >-
       Needs the scope subscribe. One event or notice in each text message; the subprotocol cloudevents.json is optional.
       Closes with 1000 after a replay, 1012 when the gateway stops, and else 4000 plus an HTTP status, such as 4401 when
-      the token expires. Resume with 'after' and 'epoch'.
+      the token expires, 4408 when the client stops reading and 4429 over a quota. Resume with 'after' and 'epoch'.
     servers: [{$ref: "#/servers/websocket"}]
     bindings:
       ws: {method: GET, query: {$ref: "#/components/schemas/EventsQuery"}}
