@@ -63,8 +63,7 @@ final class KafkaReader implements EventReader, AutoCloseable {
     public Page read(Query query) {
         Scan scan = scanFor(query);
         try {
-            PageFiller page = fill(scan, query);
-            return page.finish(topic.boundsReaching(page.through()));
+            return fill(scan, query).finish(topic.boundsReaching(query.until()));
         } finally {
             parked.addLast(new Parked(scan, scan.through(), scan.through() >= query.until(), System.nanoTime()));
             closeParked(MAX_PARKED);

@@ -102,7 +102,7 @@ final class Topic implements AutoCloseable {
     }
 
     /**
-     * Bounds for a page that was read up to an offset. Those of a moment ago will do, because a cursor that finds records
+     * Bounds for a page that was asked for up to an offset. Those of a moment ago will do, because a cursor that finds records
      * expired or the topic cut short has asked for new ones.
      */
     Bounds boundsReaching(long offset) {
