@@ -43,7 +43,7 @@ final class FeedSource implements MessagePull.Source {
 
     @Override
     public Pull.@Nullable Delivery deliver(Message message) {
-        long offset = message.metaData().streamSequence();
+        long offset = Sequences.ofStream(message);
         if (offset > highest + 1) {
             LOG.warn("The consumer {} did not get the offsets {} to {}", name, highest + 1, offset - 1);
         }

@@ -176,11 +176,11 @@ final class JetStreamConsumers implements Consumers {
             @Override
             public Pull.@Nullable Delivery deliver(Message message) {
                 // A consumer that counts anew was made anew, perhaps on a new stream with another epoch.
-                if (message.metaData().consumerSequence() <= count) {
+                if (Sequences.ofConsumer(message) <= count) {
                     stream.bounds();
                 }
-                count = message.metaData().consumerSequence();
-                long offset = message.metaData().streamSequence();
+                count = Sequences.ofConsumer(message);
+                long offset = Sequences.ofStream(message);
                 Entry entry = spec.stream() != null
                         ? decoder.decodeAny(message, stream.epoch(), offset, spec.headersOnly())
                         : decoder.decode(message, stream.epoch(), offset, spec.headersOnly());

@@ -168,7 +168,7 @@ record JetStreamDeadLetters(Ledger ledger) implements DeadLetters {
             @Override
             public void ack() {
                 try {
-                    remove(message.metaData().streamSequence(), letter);
+                    remove(Sequences.ofStream(message), letter);
                     super.ack();
                 } catch (Rejection e) {
                     LOG.debug("The redriven letter {} stays, and will come again: {}", letter.id(), e.getMessage());

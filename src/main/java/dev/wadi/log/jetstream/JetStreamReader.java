@@ -3,7 +3,6 @@ package dev.wadi.log.jetstream;
 import dev.wadi.log.Bounds;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.Page;
-import dev.wadi.log.PageFiller;
 import dev.wadi.log.Pull;
 import dev.wadi.log.Query;
 import java.io.IOException;
@@ -44,9 +43,7 @@ final class JetStreamReader implements EventReader {
             if (scan == null) {
                 scan = new Scan(stream, decoder, query);
             }
-            PageFiller filler = new PageFiller(query);
-            scan.read(query, filler);
-            Page page = filler.finish(stream.bounds());
+            Page page = scan.read(query);
             if (scan.through() < query.until()) {
                 parked.addLast(new Parked(scan, System.nanoTime()));
                 scan = null;

@@ -26,7 +26,7 @@ class MessageDelivery implements Pull.Delivery {
 
     @Override
     public int attempt() {
-        return (int) message.metaData().deliveredCount();
+        return (int) Sequences.deliveries(message);
     }
 
     @Override

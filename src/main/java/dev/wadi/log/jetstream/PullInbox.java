@@ -29,6 +29,11 @@ final class PullInbox implements AutoCloseable {
 
     void request(PullRequestOptions.Builder pull) {
         current = inbox + "." + ++count;
+        requestMore(pull);
+    }
+
+    /** Joins the latest request, so that the statuses of both are shown. */
+    void requestMore(PullRequestOptions.Builder pull) {
         connection.publish(requests, current, pull.build().serialize());
     }
 

@@ -1,6 +1,8 @@
 package dev.wadi.log.jetstream;
 
+import dev.wadi.log.Bounds;
 import dev.wadi.log.Entry;
+import dev.wadi.log.Page;
 import dev.wadi.log.PageFiller;
 import dev.wadi.log.Query;
 import io.nats.client.Message;
@@ -20,7 +22,13 @@ final class Scan implements AutoCloseable {
     private final String beginning;
     private ScanConsumer consumer;
     private long through;
-    private int pages;
+    private boolean cameBack;
+
+    /**
+     * Bounds from after this consumer was made and last passed over an offset. They hold for further pages: a consumer ends
+     * with its stream, and where no offset is missing none has expired.
+     */
+    private @Nullable Bounds vouching;
 
     /** It did not fit the last page. */
     private @Nullable Message held;
@@ -51,34 +59,48 @@ final class Scan implements AutoCloseable {
         return through;
     }
 
-    void read(Query query, PageFiller page) throws IOException, InterruptedException {
+    Page read(Query query) throws IOException, InterruptedException {
+        PageFiller page = new PageFiller(query);
+        fill(query, page);
+        Bounds bounds = vouching == null || vouching.last() < query.until() ? stream.bounds() : vouching;
+        vouching = bounds.epoch().equals(epoch) ? bounds : null;
+        return page.finish(bounds);
+    }
+
+    private void fill(Query query, PageFiller page) throws IOException, InterruptedException {
         for (int count = 0; count < MAX_MESSAGES * query.maxEvents() && !page.isDone(); count++) {
             Message message = held != null ? held : consumer.next(wanted(query), query.maxBytes());
             if (message == null) {
+                vouching = null;
                 page.passTo(Math.min(query.until(), consumer.nextOnLeader(through) - 1));
                 through = page.through();
                 return;
             }
             take(message, query, page);
+            // A reader that has come back once will again, and the server can work while this page is sent.
+            if (cameBack) {
+                consumer.askAhead(query.maxEvents(), query.maxBytes(), query.until() - through);
+            }
         }
-        // A reader that has come back once will again, and the server can work while this page is sent.
-        if (++pages > 1 && through < query.until()) {
-            consumer.askAhead(wanted(query), query.maxBytes());
-        }
+        cameBack = true;
     }
 
     private void take(Message message, Query query, PageFiller page) {
-        long offset = message.metaData().streamSequence();
+        long offset = Sequences.ofStream(message);
         int size = message.getData().length;
         Entry entry = message.getSubject().startsWith(beginning) ? decoder.decode(message, epoch, offset) : null;
         held = page.offer(offset, size, entry) ? null : message;
         long passed = page.through() - through;
         through = page.through();
+        if (offset > through - passed + 1) {
+            vouching = null;
+        }
         boolean inSlice = entry != null && slice.holds(entry.event());
         if (held == null
                 && !slice.equals(Query.Slice.ALL)
                 && choice.changesAfter(inSlice ? message.getSubject() : null, size, passed)) {
             consumer.close();
+            vouching = null;
             consumer = open(query);
         }
     }

@@ -8,6 +8,7 @@ import io.nats.client.NUID;
 import io.nats.client.PullRequestOptions;
 import io.nats.client.api.AckPolicy;
 import io.nats.client.api.ConsumerConfiguration;
+import io.nats.client.support.NatsJetStreamConstants;
 import io.nats.client.support.Status;
 import java.io.IOException;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A short-lived consumer without acks, which notices a lost message. After any failure it must be closed. */
 final class ScanConsumer implements AutoCloseable {
     private static final int NO_MESSAGE_FOUND = 10037;
+    private static final int NO_BYTE_LIMIT = 0;
 
     private final EventStream stream;
     private final @Nullable String filter;
@@ -23,8 +25,11 @@ final class ScanConsumer implements AutoCloseable {
     private final PullInbox inbox;
     private long received;
 
-    /** What the latest request may still bring. */
+    /** What the open requests may still bring. */
     private int owed;
+
+    /** Otherwise no request joins another, or messages could pile up uncounted. */
+    private boolean owedIsExact = true;
 
     private long receivedBefore;
 
@@ -41,44 +46,68 @@ final class ScanConsumer implements AutoCloseable {
         this.inbox = new PullInbox(stream.connection(), stream.name(), name);
     }
 
-    /** Makes a request, unless one is open. */
-    void askAhead(int count, int maxBytes) {
-        if (owed == 0) {
-            owed = count;
-            receivedBefore = received;
-            inbox.request(PullRequestOptions.noWait(count).maxBytes(maxBytes));
+    /**
+     * Keeps up to two pages asked for, so that the server does not idle between requests.
+     *
+     * @param left the most messages that can still be of use
+     */
+    void askAhead(int count, int maxBytes, long left) {
+        if (owed <= (owedIsExact ? count : 0) && owed < left) {
+            ask((int) Math.min(count, left - owed), maxBytes);
         }
+    }
+
+    private void ask(int count, int maxBytes) {
+        PullRequestOptions.Builder pull = PullRequestOptions.noWait(count).maxBytes(maxBytes);
+        if (owed == 0) {
+            inbox.request(pull);
+        } else {
+            inbox.requestMore(pull);
+        }
+        owed += count;
+        receivedBefore = received;
     }
 
     /** Null when the consumer has no more. */
     @Nullable
     Message next(int count, int maxBytes) throws IOException, InterruptedException {
         while (true) {
-            askAhead(count, maxBytes);
+            if (owed == 0) {
+                ask(count, maxBytes);
+            }
             Message message = inbox.next(NatsAddress.REQUEST_TIMEOUT);
             if (message == null) {
                 throw new IOException("the consumer " + name + " did not answer");
             }
             if (!message.isStatusMessage()) {
-                if (message.metaData().consumerSequence() != ++received) {
+                if (Sequences.ofConsumer(message) != ++received) {
                     throw new IOException("a message of the consumer " + name + " was lost on the way");
                 }
                 owed--;
                 return message;
             }
-            Status status = message.getStatus();
-            owed = 0;
-            if (isDry(status)) {
+            if (!Status.BATCH_COMPLETED.equals(message.getStatus().getMessage()) && !endedFull(message)) {
                 return null;
             }
-            if (!isFull(status)) {
-                throw new IOException(status.getMessageWithCode());
-            }
-            if (received == receivedBefore) {
-                owed = 1;
-                inbox.request(PullRequestOptions.noWait(1));
-            }
         }
+    }
+
+    /** Settles a request that ended early. False if it did so for want of messages. */
+    private boolean endedFull(Message end) throws IOException {
+        Status status = end.getStatus();
+        boolean full = Status.MESSAGE_SIZE_EXCEEDS_MAX_BYTES.equals(status.getMessage());
+        if (!full && !isDry(status)) {
+            throw new IOException(status.getMessageWithCode());
+        }
+        // 2.9.10 does not say how many it left unsent.
+        String unsent = MessageDecoder.headers(end.getHeaders()).get(NatsJetStreamConstants.NATS_PENDING_MESSAGES);
+        owedIsExact &= full && unsent != null;
+        owed = owedIsExact ? Math.max(0, owed - Integer.parseInt(unsent)) : 0;
+        if (full && owed == 0 && received == receivedBefore) {
+            // The next message alone is larger than a page.
+            ask(1, NO_BYTE_LIMIT);
+        }
+        return full;
     }
 
     /** The consumer may sit on a replica that lags, so only the leader can say that nothing more matches. */
@@ -99,10 +128,6 @@ final class ScanConsumer implements AutoCloseable {
             throw new IOException(answer.at("/error/description").asText());
         }
         return answer.at("/message/seq").asLong();
-    }
-
-    private static boolean isFull(Status status) {
-        return Status.MESSAGE_SIZE_EXCEEDS_MAX_BYTES.equals(status.getMessage());
     }
 
     @Override
