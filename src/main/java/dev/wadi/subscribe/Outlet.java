@@ -24,6 +24,10 @@ final class Outlet {
         return sink.backlog();
     }
 
+    boolean isPage() {
+        return sink.isPage();
+    }
+
     boolean hasEnough() {
         return sink.hasEnough();
     }

@@ -20,6 +20,11 @@ public interface Sink {
      */
     long backlog();
 
+    /** Whether it takes one page of history. Its replay to "now" may then end at any moment before the page does. */
+    default boolean isPage() {
+        return false;
+    }
+
     /** A sink that says so is about to close its subscription, which reads no more for it but may still end. */
     default boolean hasEnough() {
         return false;

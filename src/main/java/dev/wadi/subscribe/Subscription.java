@@ -3,16 +3,10 @@ package dev.wadi.subscribe;
 import dev.wadi.auth.Caller;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.Bounds;
-import dev.wadi.log.Query;
-import dev.wadi.log.Subjects;
 import dev.wadi.subscribe.Notice.Kind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Gives a sink every matching event from its start, once and in offset order, or a notice that says why not.
@@ -22,14 +16,11 @@ import org.slf4j.LoggerFactory;
  * thread only.
  */
 public final class Subscription {
-    private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
     private static final int TAIL_STEP_BYTES = 128 << 10;
     private static final int MAX_BACKLOG_FOR_TRANSIENT = 1 << 20;
 
     /** A leader that has just been elected can be a moment behind. A whole tick lies between the first and the third. */
     private static final int LOOKS_BEFORE_RESET = 3;
-
-    private static final int MAX_NAME_PART = 48;
 
     /** Its index among its audience's members. */
     int seat;
@@ -37,6 +28,7 @@ public final class Subscription {
     private final Shard shard;
     private final Request request;
     private final Outlet outlet;
+    private final Questions questions;
     private Audience audience;
     private @Nullable Cursor cursor;
     private boolean live;
@@ -45,16 +37,18 @@ public final class Subscription {
     /** The log's end when the cursor was last fitted to it; negative while it needs fitting. */
     private long knownEnd = -1;
 
-    private @Nullable CompletableFuture<?> question;
+    /** The known end is only the feed's. Reads of the log up to there bring the log's bounds with them. */
+    private boolean presuming;
+
     private int looksPastEnd;
     private boolean resting;
     private boolean awaitingTurn;
-    private int borrowedBytes;
 
     Subscription(Shard shard, Selection selection, Request request, Sink sink) {
         this.shard = shard;
         this.request = request;
         this.outlet = new Outlet(sink, shard.stats);
+        this.questions = new Questions(shard, this::afterQuestion);
         this.audience = shard.audiences.join(selection, this);
     }
 
@@ -82,8 +76,8 @@ public final class Subscription {
         if (!outlet.isClosed()) {
             outlet.close();
             live = false;
-            forgetQuestion();
-            returnBytes();
+            questions.forget();
+            questions.returnPageBytes();
             shard.later(() -> shard.leave(audience, this));
         }
     }
@@ -134,7 +128,7 @@ public final class Subscription {
         catchUpCursor();
         live = false;
         knownEnd = -1;
-        forgetQuestion();
+        questions.forget();
         resume();
     }
 
@@ -163,13 +157,18 @@ public final class Subscription {
     }
 
     private void advance() {
-        if (live || question != null || resting || awaitingTurn || outlet.isClosed() || outlet.backlog() > 0) {
+        if (live || questions.isOpen() || resting || awaitingTurn || outlet.isClosed() || outlet.backlog() > 0) {
             return;
         }
-        returnBytes();
+        questions.returnPageBytes();
         Cursor at = cursor;
-        if (at == null || knownEnd < 0) {
-            ask(shard.history.bounds().copy(), this::locate);
+        if (at == null && continuesOldPages()) {
+            presuming = true;
+            knownEnd = shard.mark().offset();
+            cursor = new Cursor(request, new Bounds(shard.mark().epoch(), 1, knownEnd), outlet::send);
+            advance();
+        } else if (at == null || knownEnd < 0 || (presuming && at.offset() >= knownEnd)) {
+            questions.bounds(this::locate);
         } else if (at.isFinished()) {
             at.tell(Kind.END);
             close();
@@ -181,7 +180,7 @@ public final class Subscription {
                 awaitingTurn = false;
                 advance();
             });
-        } else if (!at.epoch().equals(shard.mark().epoch())) {
+        } else if (presuming || !at.epoch().equals(shard.mark().epoch())) {
             readLogOrRest(at);
         } else if (at.offset() >= shard.mark().offset() && !request.isReplay()) {
             goLive(at);
@@ -190,7 +189,23 @@ public final class Subscription {
         }
     }
 
+    /** Such a page is spared asking for bounds first, which would wait behind the messages being read ahead for it. */
+    private boolean continuesOldPages() {
+        Tail.Mark level = shard.mark();
+        return outlet.isPage()
+                && level.epoch().equals(request.epoch())
+                && request.after() >= 0
+                && request.after() < level.offset()
+                && tailAfter(request.after(), request.after() + 1) == null;
+    }
+
+    private Tail.@Nullable Stretch tailAfter(long offset, long until) {
+        Tail.Mark level = shard.mark();
+        return shard.tail.after(new Tail.Mark(level.run(), level.epoch(), offset), until, TAIL_STEP_BYTES);
+    }
+
     private void locate(Bounds bounds) {
+        presuming = false;
         if (cursor == null) {
             cursor = new Cursor(request, bounds, outlet::send);
         }
@@ -219,11 +234,7 @@ public final class Subscription {
     }
 
     private boolean readTail(Cursor at) {
-        Tail.Mark level = shard.mark();
-        Tail.Stretch stretch = shard.tail.after(
-                new Tail.Mark(level.run(), level.epoch(), at.offset()),
-                Math.min(level.offset(), at.to()),
-                TAIL_STEP_BYTES);
+        Tail.Stretch stretch = tailAfter(at.offset(), Math.min(shard.mark().offset(), at.to()));
         if (stretch == null || stretch.through() <= at.offset()) {
             return false;
         }
@@ -245,19 +256,7 @@ public final class Subscription {
     }
 
     private void readLog(Cursor at, long until) {
-        borrowedBytes = shard.history.borrowPageBytes(audience.selection.payer());
-        Query.Slice slice = audience.selection.slice();
-        String reader = (request.isReplay() ? "replay-" : "subscriber-") + namePart(slice.tenant()) + "-"
-                + namePart(request.client());
-        Query query = new Query(
-                slice,
-                at.epoch(),
-                at.offset() + 1,
-                Math.min(until, at.to()),
-                request.pageEvents(),
-                borrowedBytes,
-                reader);
-        ask(shard.history.read(query), chunk -> send(at, chunk));
+        questions.page(audience.selection, request, at, until, chunk -> send(at, chunk));
     }
 
     private void send(Cursor at, History.Chunk chunk) {
@@ -304,40 +303,8 @@ public final class Subscription {
     }
 
     /** A question that fails is asked again at the next tick. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
-    private <T> void ask(CompletableFuture<T> asked, Consumer<T> answered) {
-        question = asked;
-        asked.whenComplete((answer, failure) -> shard.later(() -> {
-            if (question != asked) {
-                return;
-            }
-            question = null;
-            if (failure == null) {
-                answered.accept(answer);
-                advance();
-            } else {
-                resting = true;
-                if (Rejection.in(failure) == null) {
-                    LOG.warn("Reading history failed", failure);
-                }
-            }
-        }));
-    }
-
-    private void forgetQuestion() {
-        if (question != null) {
-            question.cancel(false);
-            question = null;
-        }
-    }
-
-    private void returnBytes() {
-        shard.history.returnPageBytes(audience.selection.payer(), borrowedBytes);
-        borrowedBytes = 0;
-    }
-
-    private static String namePart(@Nullable String text) {
-        String token = text == null ? "all" : Subjects.escape(text);
-        return token.substring(0, Math.min(token.length(), MAX_NAME_PART));
+    private void afterQuestion(boolean answered) {
+        resting |= !answered;
+        advance();
     }
 }

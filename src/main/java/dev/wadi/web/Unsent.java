@@ -145,6 +145,11 @@ final class Unsent {
 
     private record Watched(Sink sink, Account account) implements Sink {
         @Override
+        public boolean isPage() {
+            return sink.isPage();
+        }
+
+        @Override
         public boolean hasEnough() {
             return sink.hasEnough();
         }

@@ -104,6 +104,11 @@ final class PageSink implements Sink, Outbox {
     }
 
     @Override
+    public boolean isPage() {
+        return true;
+    }
+
+    @Override
     public boolean hasEnough() {
         return events == limit || page.length() >= ENOUGH_BYTES;
     }

@@ -51,6 +51,22 @@ class PagesTest {
     }
 
     @Test
+    void laterPagesHoldWhatWasPublishedMeanwhileAndTellWhatExpired() throws Exception {
+        List<Long> stored = new ArrayList<>(api.storeMany(30, 200));
+        String resume = api.get(Api.EVENTS + "?limit=5").header("Wadi-Resume");
+        stored.addAll(api.storeMany(3, 200));
+        assertThat(follow("limit=7&" + resume).stream().flatMap(List::stream)).isEqualTo(stored.subList(5, 33));
+
+        NatsServer.shared()
+                .api()
+                .purgeStream(NODE.stream(), PurgeOptions.builder().keep(20).build());
+        var page = api.get(Api.EVENTS + "?limit=2&" + resume).json();
+        assertThat(page.at("/0/type").asText()).isEqualTo("wadi.gap");
+        assertThat(page.at("/0/data/from").asLong()).isEqualTo(stored.get(5));
+        assertThat(page.at("/1/offset").asLong()).isEqualTo(stored.get(13));
+    }
+
+    @Test
     void linksKeepTheFilterAndDropTheToken() {
         List<Long> wanted = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
