@@ -10,8 +10,13 @@ import dev.wadi.log.Receipt;
 import io.vertx.redis.client.Request;
 import io.vertx.redis.client.Response;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -31,24 +36,35 @@ final class RedisWriter implements EventWriter {
     public CompletableFuture<List<Receipt>> append(List<Outgoing> events) {
         try {
             Condition condition = Condition.of(events);
-            Request request = link.script("append")
-                    .arg(DUPLICATE_WINDOW.toMillis())
-                    .arg(condition == null ? "" : condition.scope().toString())
-                    .arg(condition == null ? 0 : condition.offset());
+            Map<UUID, Outgoing> distinct = new LinkedHashMap<>();
             for (Outgoing event : events) {
                 event.requireFit(0, MAX_EVENT_BYTES);
-                request.arg(event.identityBytes())
-                        .arg(event.subject())
-                        .arg(event.json())
-                        .arg(Parcels.pack(event.headers()));
+                distinct.putIfAbsent(event.identity(), event);
             }
+            Request request = request(distinct.values(), condition);
             long weight = backlog.admit(events);
             return send(request, 0)
                     .whenComplete((answer, failure) -> backlog.release(weight))
-                    .thenApply(answer -> receipts(Objects.requireNonNull(answer), condition));
+                    .thenApply(answer -> receipts(Objects.requireNonNull(answer), events, condition));
         } catch (Rejection e) {
             return CompletableFuture.failedFuture(e);
         }
+    }
+
+    private Request request(Collection<Outgoing> events, @Nullable Condition condition) {
+        boolean headers = events.stream().anyMatch(event -> event.trace() != null || event.observedOffset() != null);
+        Request request = link.script("append")
+                .arg(DUPLICATE_WINDOW.toMillis())
+                .arg(condition == null ? "" : condition.scope().toString())
+                .arg(condition == null ? 0 : condition.offset())
+                .arg(headers ? 4 : 3);
+        for (Outgoing event : events) {
+            request.arg(event.identityBytes()).arg(event.subject()).arg(event.json());
+            if (headers) {
+                request.arg(Parcels.pack(event.headers()));
+            }
+        }
+        return request;
     }
 
     private CompletableFuture<@Nullable Response> send(Request request, int retries) {
@@ -65,15 +81,26 @@ final class RedisWriter implements EventWriter {
         });
     }
 
-    private static List<Receipt> receipts(Response answer, @Nullable Condition condition) {
+    private static List<Receipt> receipts(Response answer, List<Outgoing> events, @Nullable Condition condition) {
         String epoch = answer.get(0).toString();
+        long last = answer.get(1).toLong();
         if (condition != null && epoch.isEmpty()) {
-            throw condition.conflict(answer.get(1).toLong());
+            throw condition.conflict(last);
         }
-        List<Receipt> receipts = new ArrayList<>(answer.size());
-        for (int i = 1; i < answer.size(); i++) {
-            long offset = answer.get(i).toLong();
-            receipts.add(new Receipt(epoch, Math.abs(offset), offset < 0));
+        List<Receipt> receipts = new ArrayList<>(events.size());
+        Map<UUID, Long> offsets = new HashMap<>();
+        int nextDuplicate = 2;
+        for (Outgoing event : events) {
+            Long first = offsets.get(event.identity());
+            if (first == null
+                    && nextDuplicate < answer.size()
+                    && answer.get(nextDuplicate).toInteger() == offsets.size()) {
+                first = answer.get(nextDuplicate + 1).toLong();
+                nextDuplicate += 2;
+            }
+            long offset = first == null ? ++last : first;
+            offsets.put(event.identity(), offset);
+            receipts.add(new Receipt(epoch, offset, first != null));
         }
         return receipts;
     }

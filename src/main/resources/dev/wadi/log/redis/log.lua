@@ -1,6 +1,6 @@
 -- The log. A stream id is OFFSET-MILLISECONDS, so that one id gives both the place and the age of an event.
 -- An entry is one pair, since Redis and its client spend as much on a string as on an event's bytes. The field is
--- the subject, a space, and the id of that subject's event before; the value is the event. A second pair holds the
+-- the subject, a space, and how far back that subject's event before lies; the value is the event. A second pair holds the
 -- headers, if there are any.
 -- Each call runs one function of 'op', named by ARGV[1], and Redis runs nothing else meanwhile.
 local log = KEYS[1]
@@ -55,11 +55,11 @@ function op.bounds()
 end
 
 -- The identities among the arguments that were stored since a time, with their offsets.
-local function storedSince(time)
+local function storedSince(time, stride)
   local found, args = {}, ARGV
-  for start = 5, #args, 4000 do
+  for start = 6, #args, 1000 * stride do
     local identities, count = {}, 0
-    for i = start, math.min(#args, start + 3999), 4 do
+    for i = start, math.min(#args, start + 999 * stride), stride do
       count = count + 1
       identities[count] = args[i]
     end
@@ -73,48 +73,52 @@ local function storedSince(time)
   return found
 end
 
--- After the three arguments come four for each event: identity, subject, JSON and headers.
--- Gives the epoch and an offset for each, negative for a duplicate; or '' and the offset that fails the condition.
-function op.append(window, scope, expected)
+-- After the four arguments come three for each event: identity, subject and JSON; with a stride of 4, also headers.
+-- No identity comes twice. Gives the epoch, the last offset before, and the index and offset of each duplicate; or ''
+-- and the offset that fails the condition.
+function op.append(window, scope, expected, stride)
+  stride = tonumber(stride)
   local epoch, last = open()
   local time = now()
-  local stored = storedSince(time - window)
-  if scope ~= '' and not stored[ARGV[5]] then
+  local stored = storedSince(time - window, stride)
+  if scope ~= '' and not stored[ARGV[6]] then
     local current = last
     if scope ~= 'stream' then
-      current = lastOf(scope == 'subject' and ARGV[6] or anyType(ARGV[6]))
+      current = lastOf(scope == 'subject' and ARGV[7] or anyType(ARGV[7]))
       if current < firstOffset(last) then current = 0 end
     end
     if text(current) ~= expected then return {'', current} end
   end
-  local answer, latest, fresh, idFormat = {epoch}, {}, {}, '%d-' .. text(time)
-  local total, answered, noted = tonumber(call('HGET', head, 'total')) or 0, 1, 0
+  local answer, latest, fresh, idFormat = {epoch, last}, {}, {}, '%d-' .. text(time)
+  local total, noted = tonumber(call('HGET', head, 'total')) or 0, 0
   local args, format, try = ARGV, string.format, redis.pcall
-  for i = 5, #args, 4 do
-    local identity, subject, json, headers = args[i], args[i + 1], args[i + 2], args[i + 3]
-    answered = answered + 1
+  local field, fieldSubject, fieldDistance
+  for i = 6, #args, stride do
+    local identity, subject, json = args[i], args[i + 1], args[i + 2]
     if stored[identity] then
-      answer[answered] = -stored[identity]
+      table.insert(answer, (i - 6) / stride)
+      table.insert(answer, stored[identity])
     else
-      local id = format(idFormat, last + 1)
-      local field = subject .. ' ' .. (latest[subject] or text(lastOf(subject)))
-      local added = headers == '' and try('XADD', log, id, field, json)
-        or try('XADD', log, id, field, json, 'headers', headers)
-      if type(added) == 'table' then
+      local id, distance = format(idFormat, last + 1), last + 1 - (latest[subject] or lastOf(subject))
+      if subject ~= fieldSubject or distance ~= fieldDistance then
+        field, fieldSubject, fieldDistance = subject .. format(' %d', distance), subject, distance
+      end
+      local added = (stride == 3 or args[i + 3] == '') and try('XADD', log, id, field, json)
+        or try('XADD', log, id, field, json, 'headers', args[i + 3])
+      if added ~= id then
         -- Redis takes nothing back, so what came before the error is still to be noted.
         answer = added
         break
       end
       last, total = last + 1, total + #json
       if total % MARK_BYTES < #json then call('ZADD', marks, text(last), text(total)) end
-      stored[identity], latest[subject], answer[answered] = last, id, last
+      latest[subject] = last
       fresh[noted + 1], fresh[noted + 2], noted = identity, id, noted + 2
     end
   end
   for start = 1, #fresh, 2000 do call('HSET', seen, unpack(fresh, start, math.min(#fresh, start + 1999))) end
-  for subject, id in pairs(latest) do
-    local offset = text(offsetOf(id))
-    call('ZADD', lasts, 'GT', offset, subject, offset, anyType(subject))
+  for subject, offset in pairs(latest) do
+    call('ZADD', lasts, 'GT', text(offset), subject, text(offset), anyType(subject))
   end
   if #fresh > 0 then call('HSET', head, 'last', text(last), 'total', text(total)) end
   return answer
@@ -138,7 +142,7 @@ end
 
 function op.previous(offset)
   local entry = call('XRANGE', log, offset, offset)[1]
-  local previous = tonumber(string.match(entry and entry[2][1] or '', ' (%d+)')) or 0
+  local previous = offset - (string.match(entry and entry[2][1] or '', ' (%d+)') or offset)
   return previous >= firstOffset(0) and previous or 0
 end
 
