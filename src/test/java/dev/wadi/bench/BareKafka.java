@@ -62,8 +62,8 @@ final class BareKafka implements LogRows.Bare, AutoCloseable {
     }
 
     @Override
-    public void replay(int count, Consumer<byte[]> reader, boolean again) {
-        end += again ? 0 : count;
+    public void replay(int count, Consumer<byte[]> reader) {
+        end += count;
         consumer.seek(partition, end - count);
         for (int read = 0; read < count; ) {
             var records = consumer.poll(Duration.ofSeconds(1));

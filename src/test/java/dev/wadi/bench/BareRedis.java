@@ -14,7 +14,6 @@ import java.util.function.Consumer;
 final class BareRedis implements LogRows.Bare {
     private final RedisConnection connection;
     private final int pageSize;
-    private String start = "0";
     private String last = "0";
 
     BareRedis(Redis client, int batch) {
@@ -37,9 +36,7 @@ final class BareRedis implements LogRows.Bare {
     }
 
     @Override
-    public void replay(int count, Consumer<byte[]> reader, boolean again) {
-        start = again ? start : last;
-        last = start;
+    public void replay(int count, Consumer<byte[]> reader) {
         for (int read = 0; read < count; read += pageSize) {
             Request range = Request.cmd(Command.XRANGE)
                     .arg("bare")

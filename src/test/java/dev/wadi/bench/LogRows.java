@@ -1,13 +1,11 @@
 package dev.wadi.bench;
 
-import static dev.wadi.testing.Programs.unchecked;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wadi.auth.Caller;
 import dev.wadi.bench.Result.By;
 import dev.wadi.event.Event;
 import dev.wadi.event.EventParser;
-import dev.wadi.event.Json;
 import dev.wadi.log.Bounds;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.EventReader;
@@ -29,10 +27,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/**
- * Batch publishing and replay through a back end, beside its bare Java client on the same server with the same bytes.
- * Replay has two baselines: the client alone, and the client with Jackson, since Wadi's reader gives parsed events.
- */
+/** Batch publishing and replay through a back end, beside its bare Java client on the same server with the same bytes. */
 final class LogRows {
     private static final int IN_FLIGHT = 4;
     private static final int WARM_UP_ROUNDS = 6;
@@ -42,8 +37,8 @@ final class LogRows {
     interface Bare {
         CompletableFuture<?> publish(List<Outgoing> batch);
 
-        /** Reads the events that it has not read yet, or the same ones again. */
-        void replay(int count, Consumer<byte[]> reader, boolean again);
+        /** Reads the events that it has not read yet. */
+        void replay(int count, Consumer<byte[]> reader);
     }
 
     private final byte[] json;
@@ -110,17 +105,13 @@ final class LogRows {
                             return meter.time(events, () -> publish(bare::publish));
                         },
                         () -> meter.time(events, () -> publish(log.writer()::append)),
-                        () -> meter.time(events, () -> bare.replay(events, bytes -> {}, false)),
-                        () -> meter.time(
-                                events,
-                                () -> bare.replay(events, bytes -> unchecked(() -> Json.MAPPER.readTree(bytes)), true)),
+                        () -> meter.time(events, () -> bare.replay(events, bytes -> {})),
                         () -> meter.time(events, () -> replay(log.reader()))));
         String publish = "%,d events in batches of %,d".formatted(events, batchSize);
         String replay = "Replay of %,d events".formatted(events);
         return List.of(
-                By.EVENTS.compare(publish, sides.get(1), "Bare client", sides.get(0), Target.NONE),
-                By.EVENTS.compare(replay, sides.get(4), "Bare client", sides.get(2), Target.NONE),
-                By.EVENTS.compare(replay, sides.get(4), "Bare client with Jackson", sides.get(3), Target.NONE));
+                By.EVENTS.compare(publish, sides.get(1), "Bare client", sides.get(0), Target.atLeast(0.5)),
+                By.EVENTS.compare(replay, sides.get(3), "Bare client", sides.get(2), Target.atLeast(0.5)));
     }
 
     private void prepare(EventLog log) {
