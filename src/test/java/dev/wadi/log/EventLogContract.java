@@ -12,9 +12,11 @@ import dev.wadi.log.Query.Slice;
 import dev.wadi.testing.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -117,6 +119,33 @@ public abstract class EventLogContract {
         assertThat(appendMany(1000, 1))
                 .isEqualTo(LongStream.rangeClosed(1, 1000).boxed().toList());
         assertThat(log.writer().append(List.of()).join()).isEmpty();
+    }
+
+    @Test
+    void aBatchMayRepeatItsOwnEventsAndEarlierOnes() {
+        append("a", "\"type\":\"t\",\"id\":\"old\"");
+        List<Outgoing> batch = Stream.of("x", "x", "old", "y", "old", "x", "z")
+                .map(id -> event("a", "\"type\":\"t\",\"id\":\"" + id + "\""))
+                .toList();
+        assertThat(log.writer().append(batch).join())
+                .extracting(receipt -> receipt.duplicate() ? -receipt.offset() : receipt.offset())
+                .containsExactly(2L, -2L, -1L, 3L, -1L, -2L, 4L);
+    }
+
+    @Test
+    void pagesOfAnySizeHoldEveryEventOfAnySize() {
+        Random random = new Random(1);
+        List<Long> stored = new ArrayList<>();
+        for (int run = 0; run < 40; run++) {
+            stored.addAll(appendMany(1 + random.nextInt(12), 1 << random.nextInt(14)));
+        }
+        for (int maxEvents : List.of(1, 7, 1000)) {
+            for (int maxBytes : List.of(2000, 20_000)) {
+                assertThat(readAll(Slice.ALL, 1, stored.size(), maxEvents, maxBytes))
+                        .extracting(Entry::offset)
+                        .isEqualTo(stored);
+            }
+        }
     }
 
     @Test

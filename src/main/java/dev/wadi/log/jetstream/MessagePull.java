@@ -41,6 +41,7 @@ final class MessagePull implements Pull {
     private final Source source;
     private @Nullable PullInbox inbox;
     private int owed;
+    private long owedBytes;
     private long asked;
 
     MessagePull(EventStream stream, String name, Source source) {
@@ -78,9 +79,10 @@ final class MessagePull implements Pull {
                     bursts.pace(room);
                 }
                 owed = room;
+                owedBytes = BATCH_BYTES + connection.getMaxPayload();
                 asked = System.nanoTime();
                 current.request(PullRequestOptions.builder(room)
-                        .maxBytes(BATCH_BYTES + connection.getMaxPayload())
+                        .maxBytes(owedBytes)
                         // With an expiry, this ends the request as soon as it has caught up.
                         .noWait(source.gathers())
                         .expiresIn(EXPIRY));
@@ -93,7 +95,9 @@ final class MessagePull implements Pull {
                 return null;
             }
             if (!message.isStatusMessage()) {
-                owed = Math.max(0, owed - 1);
+                // A request whose bytes are used up exactly ends without a status.
+                owedBytes -= message.consumeByteCount();
+                owed = owedBytes > 0 ? Math.max(0, owed - 1) : 0;
                 bursts.count();
                 return message;
             }

@@ -1,6 +1,8 @@
 package dev.wadi.log.jetstream;
 
 import static dev.wadi.log.jetstream.PullInbox.isDry;
+import static io.nats.client.support.NatsJetStreamConstants.NATS_PENDING_BYTES;
+import static io.nats.client.support.NatsJetStreamConstants.NATS_PENDING_MESSAGES;
 
 import dev.wadi.event.Json;
 import io.nats.client.Message;
@@ -8,7 +10,6 @@ import io.nats.client.NUID;
 import io.nats.client.PullRequestOptions;
 import io.nats.client.api.AckPolicy;
 import io.nats.client.api.ConsumerConfiguration;
-import io.nats.client.support.NatsJetStreamConstants;
 import io.nats.client.support.Status;
 import java.io.IOException;
 import java.util.Map;
@@ -28,8 +29,10 @@ final class ScanConsumer implements AutoCloseable {
     /** What the open requests may still bring. */
     private int owed;
 
-    /** Otherwise no request joins another, or messages could pile up uncounted. */
-    private boolean owedIsExact = true;
+    private long owedBytes;
+
+    /** Requests may overlap only while each says what it left unsent, or messages could pile up uncounted. */
+    private boolean overlaps;
 
     private long receivedBefore;
 
@@ -44,6 +47,7 @@ final class ScanConsumer implements AutoCloseable {
                         .filterSubject(filter),
                 from);
         this.inbox = new PullInbox(stream.connection(), stream.name(), name);
+        this.overlaps = stream.connection().getServerInfo().isSameOrNewerThanVersion("2.10.0");
     }
 
     /**
@@ -52,7 +56,7 @@ final class ScanConsumer implements AutoCloseable {
      * @param left the most messages that can still be of use
      */
     void askAhead(int count, int maxBytes, long left) {
-        if (owed <= (owedIsExact ? count : 0) && owed < left) {
+        if (owed <= (overlaps ? count : 0) && owed < left) {
             ask((int) Math.min(count, left - owed), maxBytes);
         }
     }
@@ -60,11 +64,13 @@ final class ScanConsumer implements AutoCloseable {
     private void ask(int count, int maxBytes) {
         PullRequestOptions.Builder pull = PullRequestOptions.noWait(count).maxBytes(maxBytes);
         if (owed == 0) {
+            owedBytes = 0;
             inbox.request(pull);
         } else {
             inbox.requestMore(pull);
         }
         owed += count;
+        owedBytes += maxBytes;
         receivedBefore = received;
     }
 
@@ -83,31 +89,45 @@ final class ScanConsumer implements AutoCloseable {
                 if (Sequences.ofConsumer(message) != ++received) {
                     throw new IOException("a message of the consumer " + name + " was lost on the way");
                 }
-                owed--;
+                subtract(1, message.consumeByteCount());
                 return message;
             }
-            if (!Status.BATCH_COMPLETED.equals(message.getStatus().getMessage()) && !endedFull(message)) {
+            if (!settle(message)) {
                 return null;
             }
         }
     }
 
-    /** Settles a request that ended early. False if it did so for want of messages. */
-    private boolean endedFull(Message end) throws IOException {
+    /** Settles a request that has ended. False if it did so for want of messages. */
+    private boolean settle(Message end) throws IOException {
         Status status = end.getStatus();
         boolean full = Status.MESSAGE_SIZE_EXCEEDS_MAX_BYTES.equals(status.getMessage());
-        if (!full && !isDry(status)) {
+        boolean dry = isDry(status);
+        if (!full && !dry && !Status.BATCH_COMPLETED.equals(status.getMessage())) {
             throw new IOException(status.getMessageWithCode());
         }
-        // 2.9.10 does not say how many it left unsent.
-        String unsent = MessageDecoder.headers(end.getHeaders()).get(NatsJetStreamConstants.NATS_PENDING_MESSAGES);
-        owedIsExact &= full && unsent != null;
-        owed = owedIsExact ? Math.max(0, owed - Integer.parseInt(unsent)) : 0;
+        overlaps &= !dry;
+        if (overlaps) {
+            subtract(unsent(end, NATS_PENDING_MESSAGES), unsent(end, NATS_PENDING_BYTES));
+        } else {
+            owed = 0;
+        }
         if (full && owed == 0 && received == receivedBefore) {
             // The next message alone is larger than a page.
             ask(1, NO_BYTE_LIMIT);
         }
-        return full;
+        return !dry;
+    }
+
+    /** A request whose bytes are used up exactly ends without a status. */
+    private void subtract(int messages, long bytes) {
+        owedBytes -= bytes;
+        owed = owedBytes > 0 ? Math.max(0, owed - messages) : 0;
+    }
+
+    private static int unsent(Message end, String header) {
+        String number = MessageDecoder.headers(end.getHeaders()).get(header);
+        return number == null ? 0 : Integer.parseInt(number);
     }
 
     /** The consumer may sit on a replica that lags, so only the leader can say that nothing more matches. */

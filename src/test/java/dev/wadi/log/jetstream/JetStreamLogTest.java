@@ -68,6 +68,16 @@ class JetStreamLogTest extends ServerLogContract {
     }
 
     @Test
+    void aRequestThatUsesUpItsBytesExactlyHoldsNoPageUp() {
+        List<Long> stored = appendMany(9, 1);
+        for (int maxBytes = 750; maxBytes < 850; maxBytes++) {
+            assertThat(readAll(Query.Slice.ALL, 1, 9, 1000, maxBytes))
+                    .extracting(Entry::offset)
+                    .isEqualTo(stored);
+        }
+    }
+
+    @Test
     void aScanThatItsReaderAbandonsIsDeleted() throws Exception {
         appendMany(10, 1);
         Query query = new Query(
