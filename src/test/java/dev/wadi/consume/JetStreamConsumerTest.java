@@ -1,5 +1,6 @@
 package dev.wadi.consume;
 
+import static dev.wadi.testing.Programs.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,7 +13,10 @@ import dev.wadi.log.jetstream.NatsAddress;
 import dev.wadi.testing.NatsServer;
 import io.nats.client.PurgeOptions;
 import io.nats.client.api.ConsumerConfiguration;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -121,6 +125,40 @@ class JetStreamConsumerTest extends ServerConsumerContract {
             assertThat(consumer.drained().entries).map(Entry::offset).containsSubsequence(1L, 2L);
             consumer.stop();
         }
+    }
+
+    /** Whether the servers lose the consumer's leader for good depends on their version. */
+    @Test
+    void aConsumerThatWasMadeAnewGoesOnAfterItsClusterCrashed() throws Exception {
+        List<NatsServer> cluster = NatsServer.cluster();
+        try {
+            log.close();
+            log = open(NatsServer.urls(cluster));
+            Running first = start("anew", ALL, QUICK, SUCCEED);
+            store("a", 2);
+            first.drained().stop();
+            // A server that stops in good order writes a snapshot of its consumers.
+            cluster.forEach(NatsServer::stop);
+            cluster.forEach(NatsServer::start);
+            patiently(() -> log.consumers().delete(null, "anew"));
+            patiently(() -> start("anew", ALL, QUICK, SUCCEED).drained().stop());
+
+            cluster.forEach(NatsServer::kill);
+            cluster.forEach(NatsServer::start);
+            patiently(() -> log.consumers().positions().find("anew"));
+            AtomicReference<Running> last = new AtomicReference<>();
+            patiently(() -> last.set(start("anew", ALL, QUICK, SUCCEED)));
+            patiently(() -> store("b", 1));
+
+            assertThat(last.get().drained().entries).map(Entry::offset).contains(3L);
+            last.get().stop();
+        } finally {
+            cluster.forEach(NatsServer::close);
+        }
+    }
+
+    private static void patiently(ThrowingRunnable step) {
+        eventually().atMost(Duration.ofMinutes(1)).ignoreExceptions().untilAsserted(step);
     }
 
     @Test

@@ -21,12 +21,20 @@ import io.nats.client.api.StreamConfiguration;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Durable pull consumers, on the log or on a further stream. */
 final class JetStreamConsumers implements Consumers {
+    private static final Logger LOG = LoggerFactory.getLogger(JetStreamConsumers.class);
     private static final int CONSUMER_NOT_FOUND = 10014;
     private static final Set<Integer> WORK_QUEUE_OVERLAP = Set.of(10099, 10100);
+    private static final Duration ELECTION_PAUSE = Duration.ofMillis(500);
+
+    /** Two of the server's longest election time-outs, which are 9 seconds. */
+    private static final Duration LONGEST_ELECTION = Duration.ofSeconds(20);
 
     private final Streams streams;
     private final MessageDecoder decoder;
@@ -131,7 +139,7 @@ final class JetStreamConsumers implements Consumers {
     public @Nullable Progress progress(Spec spec) {
         EventStream stream = streams.get(spec.stream());
         Bounds before = stream.bounds();
-        ConsumerInfo info = find(stream, spec.name());
+        ConsumerInfo info = findAlive(stream, spec.name());
         if (info == null) {
             return null;
         }
@@ -155,6 +163,34 @@ final class JetStreamConsumers implements Consumers {
                 expired ? after.first() - 1 : 0,
                 settled,
                 info.getNumPending() + info.getNumAckPending());
+    }
+
+    /**
+     * Deletes a consumer that stays silent while its stream has a leader. nats-server 2.10 never elects one for a consumer
+     * that was made anew shortly before its servers crashed.
+     */
+    private static @Nullable ConsumerInfo findAlive(EventStream stream, String name) {
+        long began = System.nanoTime();
+        while (true) {
+            try {
+                return find(stream, name);
+            } catch (Rejection silent) {
+                // Without its consumer, an interest stream would drop what waits for it.
+                if (!stream.isReplicated() || !stream.keepsAcked()) {
+                    throw silent;
+                }
+                stream.bounds();
+            }
+            if (System.nanoTime() - began > LONGEST_ELECTION.toNanos()) {
+                LOG.warn(
+                        "The consumer {} has had no leader for {} s, and is removed",
+                        name,
+                        LONGEST_ELECTION.toSeconds());
+                stream.find(CONSUMER_NOT_FOUND, api -> api.deleteConsumer(stream.name(), name));
+                return null;
+            }
+            LockSupport.parkNanos(ELECTION_PAUSE.toNanos());
+        }
     }
 
     private static @Nullable ConsumerInfo find(EventStream stream, String name) {
