@@ -161,6 +161,11 @@ final class Door extends ChannelDuplexHandler {
     void cut() {
         leave();
         new SocketOutbox(channel).cut();
+        // The half-read head would live until the loop gets to its tasks, and it may read thousands of sockets first.
+        HttpRequestDecoder decoder = channel.pipeline().get(HttpRequestDecoder.class);
+        if (decoder != null) {
+            channel.pipeline().remove(decoder);
+        }
     }
 
     private void leave() {
