@@ -20,12 +20,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** All that a run breaks: a NATS cluster, Redis and two gateways. */
 final class Site implements AutoCloseable {
     static final String STREAM = JetStreamLog.defaultStream("local");
     static final String ROUTE = "chaos";
     static final String ROUTE_TENANT = Events.TENANTS.get(0);
+    private static final Duration CATCH_UP = Duration.ofSeconds(40);
 
     final LinkedCluster nats = new LinkedCluster();
     final RedisServer redis = new RedisServer();
@@ -61,14 +63,33 @@ final class Site implements AutoCloseable {
                 "eventing.token", Events.token(tenant)));
     }
 
-    /** Waits until there are leaders, and every replica has what the leader had. */
+    /**
+     * Waits until there are leaders, and every replica has what the leader had. A replica of nats-server 2.10 may stand
+     * still after a crash; it gets what an operator would give it, a restart.
+     */
     void awaitWhole() {
         nats.metaLeader();
         long last = lastOffset(nats.leader(STREAM));
+        for (NatsServer server : nats.servers()) {
+            try {
+                awaitOffset(server, last, CATCH_UP);
+            } catch (ConditionTimeoutException stuck) {
+                System.out.printf(
+                        "The replica on %s is stuck at offset %d of %d, and its server is restarted.%n",
+                        server.name(), lastOffset(server), last);
+                server.stop();
+                server.start();
+                awaitOffset(server, last, Programs.PATIENCE);
+            }
+        }
+    }
+
+    private void awaitOffset(NatsServer server, long offset, Duration limit) {
         eventually()
-                .alias("every replica reaches offset " + last)
+                .atMost(limit)
+                .alias(server.name() + " reaches offset " + offset)
                 .pollInterval(Duration.ofMillis(200))
-                .until(() -> nats.servers().stream().allMatch(server -> lastOffset(server) >= last));
+                .until(() -> lastOffset(server) >= offset);
     }
 
     long lastOffset(NatsServer server) {
