@@ -23,7 +23,9 @@ public record Listener(String host, int port, @Nullable KeyCertOptions tls, int 
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
     private static final int MAX_HEAD_BYTES = 64 << 10;
     private static final int MAX_INBOUND_MESSAGE_BYTES = 64 << 10;
-    private static final int IDLE_SECONDS = 120;
+
+    /** Longer than the minute for which proxies keep a connection. Subscribers get a heartbeat well within it. */
+    private static final int IDLE_SECONDS = 75;
 
     /** Returns the port that it got. */
     public int listen(Vertx vertx, Router router, Problems problems, Lobby.Rules rules)
