@@ -4,6 +4,7 @@ import dev.wadi.auth.Authenticator;
 import dev.wadi.auth.JwtVerifier;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.FurtherStream;
+import dev.wadi.log.Startup;
 import dev.wadi.log.jetstream.JetStreamLog;
 import dev.wadi.log.jetstream.NatsAddress;
 import dev.wadi.log.kafka.EventHubs;
@@ -88,12 +89,14 @@ public record Backends(Settings settings, Vertx vertx) {
                 settings.get(Key.NATS_REPLICAS).orElse(0),
                 "wadi-" + settings.node()));
         try {
-            log.declare(settings.streams().stream().map(Backends::further).toList());
-        } catch (RuntimeException e) {
+            return Startup.connect("Check the log's servers.", () -> {
+                log.declare(settings.streams().stream().map(Backends::further).toList());
+                return log;
+            });
+        } catch (IOException | InterruptedException | RuntimeException e) {
             log.close();
             throw e;
         }
-        return log;
     }
 
     private static FurtherStream further(StreamSettings stream) {

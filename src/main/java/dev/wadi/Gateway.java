@@ -105,6 +105,9 @@ public final class Gateway implements AutoCloseable {
             routeFiles = new RouteFiles(camel.context());
             if (serve) {
                 own(new FolderWatch(settings.path(Key.ROUTES_DIR), routeFiles, metrics.routeFiles()));
+                camel.context()
+                        .getComponent("eventlog", EventLogComponent.class)
+                        .endStartup();
                 own(ports).listen(loops);
             }
         } catch (IOException | InterruptedException | RuntimeException e) {

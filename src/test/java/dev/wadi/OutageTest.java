@@ -1,5 +1,6 @@
 package dev.wadi;
 
+import static dev.wadi.testing.Programs.PATIENCE;
 import static dev.wadi.testing.Programs.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,13 +10,19 @@ import dev.wadi.testing.Api;
 import dev.wadi.testing.NatsServer;
 import dev.wadi.testing.Node;
 import dev.wadi.testing.Subscriber;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.CamelContext;
+import org.apache.camel.ConsumerTemplate;
 import org.apache.camel.support.LifecycleStrategySupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The gateway while NATS fails under it. */
 @Tag("jetstream")
@@ -49,6 +56,41 @@ class OutageTest {
             assertThat(after.text("epoch")).isEqualTo(before.text("epoch"));
             assertThat(subscriber.offsets(2)).containsExactly(1L, 2L);
             node.internal(null).get(READY).expect(200);
+        }
+    }
+
+    /** A request that the server forbids gets no answer, like one to a group that has no leader. */
+    @ParameterizedTest
+    @ValueSource(strings = {"$JS.API.CONSUMER.INFO.>", "$JS.API.STREAM.INFO.SENSORS_patient"})
+    void aStartWaitsForAConsumerOrStreamThatDoesNotAnswerYet(String silent) throws IOException {
+        String ban = "authorization { users: [{user: a, password: a, permissions: {publish: {deny: [\"%s\"]}}}] }\n"
+                        .formatted(silent)
+                + "no_auth_user: a";
+        Path routes = Node.copyOfRoutes();
+        Files.writeString(routes.resolve("mine.yaml"), "- from: {uri: 'eventlog:mine', steps: [{to: 'seda:seen'}]}");
+        try (NatsServer nats = new NatsServer(ban)) {
+            CompletableFuture<Node> starting = CompletableFuture.supplyAsync(
+                    () -> new Node(
+                            nats,
+                            "wadi.environment",
+                            "patient",
+                            "wadi.routes.dir",
+                            routes.toString(),
+                            "wadi.streams.sensors.subjects",
+                            "sensors.>"),
+                    task -> new Thread(task).start());
+            eventually().until(() -> Files.readString(nats.logFile()).contains("Publish Violation"));
+
+            nats.stop();
+            Path config = nats.logFile().resolveSibling("nats.conf");
+            Files.writeString(config, Files.readString(config).replace(ban, ""));
+            nats.start();
+
+            try (Node node = starting.join()) {
+                node.as("t").store("a", "r");
+                ConsumerTemplate reader = node.gateway().camel().createConsumerTemplate();
+                assertThat(reader.receive("seda:seen", PATIENCE.toMillis())).isNotNull();
+            }
         }
     }
 

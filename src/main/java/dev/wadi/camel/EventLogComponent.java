@@ -21,6 +21,7 @@ public final class EventLogComponent extends DefaultComponent {
     final String nodeSuffix;
 
     BiFunction<String, Handler, Handler> observer = (consumer, route) -> route;
+    volatile boolean startingUp = true;
 
     /** @param stats gives the same for the same consumer's name */
     public EventLogComponent(
@@ -37,12 +38,17 @@ public final class EventLogComponent extends DefaultComponent {
         this.nodeSuffix = "-" + environment + "-" + node;
     }
 
-    /** Options are taken as written. Decoding would turn a filter's '+' into a space, and its LIKE '%20' too. */
     /** Wraps each consumer's route, given with the consumer's name. Call it before any route starts. */
     public void observe(BiFunction<String, Handler, Handler> wrapper) {
         observer = wrapper;
     }
 
+    /** From now on, a consumer that cannot reach the log fails at once: a reload has retries of its own. */
+    public void endStartup() {
+        startingUp = false;
+    }
+
+    /** Options are taken as written. Decoding would turn a filter's '+' into a space, and its LIKE '%20' too. */
     @Override
     public boolean useRawUri() {
         return true;

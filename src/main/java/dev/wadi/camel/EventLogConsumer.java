@@ -5,6 +5,7 @@ import dev.wadi.consume.Policy;
 import dev.wadi.consume.Selection;
 import dev.wadi.log.Consumers;
 import dev.wadi.log.Entry;
+import dev.wadi.log.Startup;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.RollbackExchangeException;
@@ -31,6 +32,10 @@ final class EventLogConsumer extends DefaultConsumer {
     @Override
     protected void doStart() throws Exception {
         super.doStart();
+        running = component.startingUp ? Startup.connect("Check the log's servers.", this::open) : open();
+    }
+
+    private EventConsumer open() {
         EventConsumer consumer = new EventConsumer(
                 options.perNode() ? options.name() + component.nodeSuffix : options.name(),
                 options.selection(),
@@ -43,7 +48,7 @@ final class EventLogConsumer extends DefaultConsumer {
             Consumers consumers = component.log.consumers();
             consumer.startShared(consumers, consumers.positions());
         }
-        running = consumer;
+        return consumer;
     }
 
     @Override

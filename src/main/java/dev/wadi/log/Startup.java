@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Waits out a server that is still starting. */
+/** Waits out a server that is still starting, or a cluster that is electing a leader. */
 public final class Startup {
     private static final Logger LOG = LoggerFactory.getLogger(Startup.class);
     private static final int ATTEMPTS = 10;

@@ -79,7 +79,8 @@ final class Streams {
             awaitSources(made, sources.size());
             declared.put(stream.name(), made);
         } catch (Rejection e) {
-            throw fault(stream, e.getMessage());
+            IllegalStateException fault = fault(stream, e.getMessage());
+            throw e.reason().retryable() ? new Rejection(e.reason(), String.valueOf(fault.getMessage())) : fault;
         }
     }
 
