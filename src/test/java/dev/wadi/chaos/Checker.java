@@ -93,8 +93,12 @@ final class Checker {
             highest = Math.max(highest, event.offset());
         }
         complete(Kind.MISSED, reader.name(), reader.tenant(), offsets, reader.losses());
+        reader.transients().forEach(connection -> atMostOnce(reader, connection));
+    }
+
+    private void atMostOnce(History.Subscription reader, List<Seen> connection) {
         Set<Seen> transients = new HashSet<>();
-        for (Seen event : reader.transients()) {
+        for (Seen event : connection) {
             if (!event.tenant().equals(reader.tenant())) {
                 report(Kind.ACROSS_TENANTS, reader.name(), event);
             } else if (!transients.add(event)) {

@@ -40,7 +40,8 @@ class CheckerTest {
         return new History(
                 list(FIRST, FOREIGN, SECOND, BURIED),
                 list(list(FIRST, SECOND), list(FOREIGN), list(BURIED)),
-                List.of(new History.Subscription("socket", "a", list(FIRST, SECOND, BURIED), list(FLEETING), list())),
+                List.of(new History.Subscription(
+                        "socket", "a", list(FIRST, SECOND, BURIED), List.of(list(FLEETING)), list())),
                 List.of(new History.Consumer(
                         "route", "a", list(SECOND, FIRST, SECOND), new HashSet<>(List.of(BURIED.offset())), list())));
     }
@@ -85,12 +86,14 @@ class CheckerTest {
                 new Forgery("a subscriber gets a stranger's event", Kind.ACROSS_TENANTS, h -> socket(h)
                         .events()
                         .add(1, FOREIGN)),
-                new Forgery("a subscriber gets a stranger's transient event", Kind.ACROSS_TENANTS, h -> socket(h)
-                        .transients()
-                        .add(new Seen(0, "b", 9))),
-                new Forgery("a transient event comes twice", Kind.TRANSIENT_REPEATED, h -> socket(h)
-                        .transients()
-                        .add(FLEETING)),
+                new Forgery(
+                        "a subscriber gets a stranger's transient event",
+                        Kind.ACROSS_TENANTS,
+                        h -> socket(h).transients().get(0).add(new Seen(0, "b", 9))),
+                new Forgery(
+                        "a transient event comes twice",
+                        Kind.TRANSIENT_REPEATED,
+                        h -> socket(h).transients().get(0).add(FLEETING)),
                 new Forgery("a subscriber is reset", Kind.FALSE_LOSS, h -> socket(h)
                         .losses()
                         .add("wadi.reset")),

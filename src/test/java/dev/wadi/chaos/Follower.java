@@ -26,7 +26,7 @@ final class Follower implements Reader {
     private static final int KEEP_ALIVE_MILLIS = 5000;
 
     private final List<Seen> events = new ArrayList<>();
-    private final List<Seen> transients = new ArrayList<>();
+    private final List<List<Seen>> transients = new ArrayList<>();
     private final List<String> losses = new ArrayList<>();
     private final Site site;
     private final String name;
@@ -67,6 +67,10 @@ final class Follower implements Reader {
     }
 
     private void follow(Subscriber connection) {
+        List<Seen> fleeting = new ArrayList<>();
+        synchronized (this) {
+            transients.add(fleeting);
+        }
         long leaveAt = habit == Habit.PROMPT ? Long.MAX_VALUE : Clock.millis() + random.nextInt(200, 3000);
         if (habit == Habit.SLOW && random.nextBoolean()) {
             connection.pause();
@@ -80,7 +84,7 @@ final class Follower implements Reader {
             if (messages == null || (text == null && connection.isClosed())) {
                 return;
             }
-            messages.forEach(this::take);
+            messages.forEach(message -> take(message, fleeting));
             if (Clock.millis() - keptAlive > KEEP_ALIVE_MILLIS) {
                 protocol.keepAlive(connection);
                 keptAlive = Clock.millis();
@@ -96,10 +100,10 @@ final class Follower implements Reader {
         return length;
     }
 
-    private synchronized void take(JsonNode message) {
+    private synchronized void take(JsonNode message, List<Seen> fleeting) {
         String type = message.path("type").asText();
         if (!message.has("offset")) {
-            transients.add(Events.read(message));
+            fleeting.add(Events.read(message));
             transientPulse.beat();
             return;
         }
@@ -122,7 +126,11 @@ final class Follower implements Reader {
     public synchronized void addTo(History history) {
         history.subscriptions()
                 .add(new History.Subscription(
-                        name, tenant, List.copyOf(events), List.copyOf(transients), List.copyOf(losses)));
+                        name,
+                        tenant,
+                        List.copyOf(events),
+                        transients.stream().map(List::copyOf).toList(),
+                        List.copyOf(losses)));
     }
 
     @Override

@@ -17,9 +17,11 @@ record History(
     /**
      * A reader that is promised each of its tenant's events once and in order.
      *
+     * @param transients those of each connection. One that a node has delivered may still be on its way to the next
      * @param losses its gap and reset notices, for which a log that loses nothing gives no cause
      */
-    record Subscription(String name, String tenant, List<Seen> events, List<Seen> transients, List<String> losses) {}
+    record Subscription(
+            String name, String tenant, List<Seen> events, List<List<Seen>> transients, List<String> losses) {}
 
     /** A reader that is promised each of its tenant's events at least once, or else a dead letter. */
     record Consumer(String name, String tenant, List<Seen> handled, Set<Long> deadLetters, List<String> losses) {}

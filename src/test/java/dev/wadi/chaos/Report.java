@@ -70,9 +70,12 @@ final class Report {
                 "%n%,d events in the log, from %,d requests and %,d retries%n",
                 history.log().size(), history.acknowledged().size(), retries);
         for (History.Subscription reader : history.subscriptions()) {
+            List<History.Seen> all =
+                    reader.transients().stream().flatMap(List::stream).toList();
+            long distinct = all.stream().distinct().count();
             print(
-                    "%-20s %,9d events, %,d transient%n",
-                    reader.name(), reader.events().size(), reader.transients().size());
+                    "%-20s %,9d events, %,d transient, %,d of them again%n",
+                    reader.name(), reader.events().size(), distinct, all.size() - distinct);
         }
         for (History.Consumer reader : history.consumers()) {
             long distinct = reader.handled().stream().distinct().count();

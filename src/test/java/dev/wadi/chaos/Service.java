@@ -56,7 +56,7 @@ final class Service implements Reader, EventHandler {
         } else {
             history.subscriptions()
                     .add(new History.Subscription(
-                            name, tenant, List.copyOf(events), List.copyOf(transients), List.copyOf(losses)));
+                            name, tenant, List.copyOf(events), List.of(List.copyOf(transients)), List.copyOf(losses)));
         }
     }
 
