@@ -131,10 +131,11 @@ final class Identities implements Follower.View {
             through = Cursor.offset(record);
             UUID identity = Records.identity(record);
             if (identity != null) {
-                if (find(identity) == 0) {
+                Claim claim = claims.remove(identity);
+                // A claim was looked up when it was made, and any record of it since would have ended it.
+                if (claim != null || find(identity) == 0) {
                     seen.add(identity, through);
                 }
-                Claim claim = claims.remove(identity);
                 if (claim != null) {
                     claim.learn(0, through);
                 }
