@@ -30,8 +30,12 @@ import java.util.stream.Stream;
 /** Batch publishing and replay through a back end, beside its bare Java client on the same server with the same bytes. */
 final class LogRows {
     private static final int IN_FLIGHT = 4;
-    private static final int WARM_UP_ROUNDS = 6;
-    private static final int ROUNDS = 7;
+    private static final int ROUNDS = 15;
+    private static final int REDIS_WARM_UPS = 6;
+
+    /** The broker is a JVM too, and both it and the clients are still compiling after a million events. */
+    private static final int KAFKA_WARM_UPS = 30;
+
     private static final String ENVIRONMENT = "bench";
 
     interface Bare {
@@ -78,7 +82,7 @@ final class LogRows {
                 EventLog log = RedisLog.open(
                         vertx, new RedisLog.Config(redis.address(), ENVIRONMENT, Duration.ofDays(1), false))) {
             Redis client = Redis.createClient(vertx, redis.address().options().setMaxWaitingHandlers(1 << 16));
-            return compare(log, new BareRedis(client, batchSize), redis.pid());
+            return compare(log, new BareRedis(client, batchSize), redis.pid(), REDIS_WARM_UPS);
         } finally {
             vertx.close().toCompletionStage().toCompletableFuture().join();
         }
@@ -89,15 +93,15 @@ final class LogRows {
                 EventLog log = KafkaLog.open(new KafkaLog.Config(
                         Map.of("bootstrap.servers", broker.servers()), ENVIRONMENT, "wadi", 0, false));
                 BareKafka bare = new BareKafka(broker, batchSize)) {
-            return compare(log, bare, broker.pid());
+            return compare(log, bare, broker.pid(), KAFKA_WARM_UPS);
         }
     }
 
-    private List<Result> compare(EventLog log, Bare bare, long server) throws Exception {
+    private List<Result> compare(EventLog log, Bare bare, long server, int warmUps) throws Exception {
         Bench.say("  server: pid %d; clients: pid %d", server, Meter.SELF);
         Meter meter = Meter.inProcess(List.of(server));
         List<Figures> sides = Rounds.inTurns(
-                WARM_UP_ROUNDS,
+                warmUps,
                 ROUNDS,
                 List.of(
                         () -> {
