@@ -2,7 +2,7 @@ package dev.wadi.event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +16,8 @@ public final class WrittenEvent extends Event {
     private final String type;
     private final String resource;
 
-    /** Many short attributes take twenty times their text, which is all that holders count, so this yields to need. */
-    private volatile @Nullable SoftReference<EventParser.Head> head;
+    /** Attributes can take twenty times their text, which is all that holders count, and are cheaper to read again than to keep. */
+    private volatile @Nullable WeakReference<EventParser.Head> head;
 
     /** The three values must be those in the text. */
     public WrittenEvent(byte[] json, String tenant, String type, String resource) {
@@ -83,7 +83,7 @@ public final class WrittenEvent extends Event {
         EventParser.Head read = kept == null ? null : kept.get();
         if (read == null) {
             read = EventParser.ACCEPTED.head(json);
-            head = new SoftReference<>(read);
+            head = new WeakReference<>(read);
         }
         return read;
     }
