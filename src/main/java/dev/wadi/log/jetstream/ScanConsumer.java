@@ -20,6 +20,9 @@ final class ScanConsumer implements AutoCloseable {
     private static final int NO_MESSAGE_FOUND = 10037;
     private static final int NO_BYTE_LIMIT = 0;
 
+    /** With two, the cores stood idle for a seventh of a replay of 2 KB events. */
+    private static final int PAGES_AHEAD = 4;
+
     private final EventStream stream;
     private final @Nullable String filter;
     private final String name;
@@ -51,12 +54,12 @@ final class ScanConsumer implements AutoCloseable {
     }
 
     /**
-     * Keeps up to two pages asked for, so that the server does not idle between requests.
+     * Keeps up to {@link #PAGES_AHEAD} pages asked for, so that the server does not idle between requests.
      *
      * @param left the most messages that can still be of use
      */
     void askAhead(int count, int maxBytes, long left) {
-        if (owed <= (overlaps ? count : 0) && owed < left) {
+        if (owed <= (overlaps ? (PAGES_AHEAD - 1) * count : 0) && owed < left) {
             ask((int) Math.min(count, left - owed), maxBytes);
         }
     }
