@@ -4,10 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The subscriptions of one shard that select the same events, and so share matching and framing. */
+/** Subscriptions of one shard that select the same events, and so share matching and framing. */
 final class Audience {
     /** A batch goes out at this size, which bounds what a reader that has just stopped is still sent. */
     private static final int BATCH_BYTES = 64 << 10;
+
+    /** A flush holds the thread for a write to each member. Further subscriptions form another audience. */
+    private static final int MAX_MEMBERS = 32;
 
     final Selection selection;
     final Expressions.@Nullable Shared expression;
@@ -40,6 +43,10 @@ final class Audience {
     }
 
     void add(Subscription member) {
+        // One that comes from another audience may have had these already, and no offset would tell.
+        if (!pending.isEmpty() && pending.get(0).isTransient()) {
+            flush();
+        }
         member.seat = members.size();
         members.add(member);
     }
@@ -50,6 +57,10 @@ final class Audience {
             moved.seat = member.seat;
             members.set(member.seat, moved);
         }
+    }
+
+    boolean isFull() {
+        return members.size() >= MAX_MEMBERS;
     }
 
     List<Subscription> members() {

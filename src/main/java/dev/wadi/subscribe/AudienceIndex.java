@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A shard's audiences, arranged so that an event costs nothing for other tenants' and other resources' audiences. */
 final class AudienceIndex {
-    private final Map<Selection, Audience> audiences = new HashMap<>();
+    private final Set<Audience> audiences = new LinkedHashSet<>();
+    private final Map<Selection, Set<Audience>> withRoom = new HashMap<>();
     private final Map<@Nullable String, Tenant> tenants = new HashMap<>();
     private final Expressions expressions;
     private final Supplier<Effort> efforts;
@@ -25,32 +26,42 @@ final class AudienceIndex {
     }
 
     Audience join(Selection selection, Subscription member) {
-        Audience audience = audiences.get(selection);
-        if (audience == null) {
-            var expression = selection.filter().expression();
-            Tenant tenant = tenants.computeIfAbsent(selection.tenant(), name -> new Tenant(efforts.get()));
-            audience =
-                    new Audience(selection, expression == null ? null : expressions.acquire(expression), tenant.effort);
-            audiences.put(selection, audience);
-            tenant.add(audience);
-        }
+        Set<Audience> open = withRoom.get(selection);
+        Audience audience = open == null ? create(selection) : open.iterator().next();
         audience.add(member);
+        if (audience.isFull()) {
+            unfile(withRoom, selection, audience);
+        }
+        return audience;
+    }
+
+    private Audience create(Selection selection) {
+        var expression = selection.filter().expression();
+        Tenant tenant = tenants.computeIfAbsent(selection.tenant(), name -> new Tenant(efforts.get()));
+        Audience audience =
+                new Audience(selection, expression == null ? null : expressions.acquire(expression), tenant.effort);
+        audiences.add(audience);
+        file(withRoom, selection, audience);
+        tenant.add(audience);
         return audience;
     }
 
     void leave(Audience audience, Subscription member) {
         audience.remove(member);
         if (audience.members().isEmpty()) {
-            audiences.remove(audience.selection);
+            audiences.remove(audience);
+            unfile(withRoom, audience.selection, audience);
             tenants.computeIfPresent(audience.selection.tenant(), (name, tenant) -> tenant.without(audience));
             if (audience.expression != null) {
                 expressions.release(audience.expression);
             }
+        } else {
+            file(withRoom, audience.selection, audience);
         }
     }
 
     Collection<Audience> all() {
-        return audiences.values();
+        return audiences;
     }
 
     void offer(Rendered event, Unflushed unflushed) {
@@ -68,6 +79,14 @@ final class AudienceIndex {
         }
     }
 
+    private static <K> void file(Map<K, Set<Audience>> index, K key, Audience audience) {
+        index.computeIfAbsent(key, absent -> new LinkedHashSet<>(2)).add(audience);
+    }
+
+    private static <K> void unfile(Map<K, Set<Audience>> index, K key, Audience audience) {
+        index.computeIfPresent(key, (present, set) -> set.remove(audience) && set.isEmpty() ? null : set);
+    }
+
     /** Files each audience under one attribute, the one that usually tells audiences apart best. */
     private static final class Tenant {
         final ByPattern byResource = new ByPattern();
@@ -82,16 +101,16 @@ final class AudienceIndex {
 
         void add(Audience audience) {
             size++;
-            file(audience, (index, patterns) -> index.add(patterns, audience));
+            atPlace(audience, (index, patterns) -> index.add(patterns, audience));
         }
 
         @Nullable
         Tenant without(Audience audience) {
-            file(audience, (index, patterns) -> index.remove(patterns, audience));
+            atPlace(audience, (index, patterns) -> index.remove(patterns, audience));
             return --size == 0 ? null : this;
         }
 
-        private void file(Audience audience, BiConsumer<ByPattern, Patterns> action) {
+        private void atPlace(Audience audience, BiConsumer<ByPattern, Patterns> action) {
             Filter filter = audience.selection.filter();
             if (!filter.resources().isAny()) {
                 action.accept(byResource, filter.resources());
@@ -111,17 +130,17 @@ final class AudienceIndex {
         private final TreeMap<Integer, Integer> lengths = new TreeMap<>();
 
         void add(Patterns patterns, Audience audience) {
-            patterns.whole().forEach(value -> add(whole, value, audience));
+            patterns.whole().forEach(value -> file(whole, value, audience));
             for (String prefix : patterns.prefixes()) {
-                add(prefixed, prefix, audience);
+                file(prefixed, prefix, audience);
                 lengths.merge(prefix.length(), 1, Integer::sum);
             }
         }
 
         void remove(Patterns patterns, Audience audience) {
-            patterns.whole().forEach(value -> remove(whole, value, audience));
+            patterns.whole().forEach(value -> unfile(whole, value, audience));
             for (String prefix : patterns.prefixes()) {
-                remove(prefixed, prefix, audience);
+                unfile(prefixed, prefix, audience);
                 lengths.computeIfPresent(prefix.length(), (length, count) -> count == 1 ? null : count - 1);
             }
         }
@@ -149,14 +168,6 @@ final class AudienceIndex {
                     audience.offer(event, unflushed);
                 }
             }
-        }
-
-        private static void add(Map<String, Set<Audience>> index, String key, Audience audience) {
-            index.computeIfAbsent(key, absent -> new LinkedHashSet<>(2)).add(audience);
-        }
-
-        private static void remove(Map<String, Set<Audience>> index, String key, Audience audience) {
-            index.computeIfPresent(key, (present, set) -> set.remove(audience) && set.isEmpty() ? null : set);
         }
     }
 }

@@ -14,7 +14,7 @@ final class Unflushed {
     private static final long SLICE_NANOS = Duration.ofMillis(1).toNanos() / 4;
 
     /** No audience waits while more than this is offered to the shard, which bounds what all of them hold. */
-    private static final int MAX_WAITING_BYTES = 2 << 20;
+    private static final int MAX_WAITING_BYTES = 8 << 20;
 
     private record Waiting(Audience audience, long since) {}
 

@@ -83,11 +83,20 @@ public final class Sessions {
         open.forEach(Sessions::stop);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on the outcome.
     private Home settle(EventLoop loop) {
-        // Unlike a task that is merely submitted, a scheduled one waits until the loop has looked at its sockets.
-        Shard shard = hub.addShard(loop, task -> loop.schedule(task, 0, TimeUnit.NANOSECONDS));
+        Shard shard = hub.addShard(loop, task -> afterOthers(loop, task));
         return new Home(loop, shard, new Unsent(loop, quotas.unsent, stallLimit), quotas, open::remove);
+    }
+
+    /**
+     * A loop that is busy with writes would keep its core from the threads that bring it events, which then arrive late
+     * and go out in smaller writes. And unlike a task that is merely submitted, a scheduled one waits until the loop has
+     * looked at its sockets.
+     */
+    @SuppressWarnings({"FutureReturnValueIgnored", "ThreadPriorityCheck"}) // Only speed depends on either.
+    private static void afterOthers(EventLoop loop, Runnable task) {
+        Thread.yield();
+        loop.schedule(task, 0, TimeUnit.NANOSECONDS);
     }
 
     private static long excessBytes(HttpServerRequest http) {

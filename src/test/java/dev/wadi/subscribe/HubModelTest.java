@@ -53,6 +53,7 @@ class HubModelTest {
         for (int seed = 0; seed < SEEDS; seed++) {
             World world = new World(seed);
             try {
+                world.joinCrowd(seed % 7 == 0 ? 70 : 0);
                 world.run();
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError("With seed " + seed + ": " + e.getMessage(), e);
@@ -82,6 +83,43 @@ class HubModelTest {
         world.settle();
         assertThat(world.hub.stats().delivered.sum()).isEqualTo(12 * 50);
         assertThat(evaluations[0]).isEqualTo(50);
+    }
+
+    @Test
+    void aCrowdIsServedInPartsAndNewcomersFillTheSeatsThatOthersLeft() {
+        World world = new World(0);
+        world.joinCrowd(100);
+        world.settle();
+        world.tickNanos = Duration.ofMillis(1).toNanos();
+        world.hub.offer(world.log.append("a", "y", "", 0));
+        world.loops.get(0).remove().run();
+        assertThat(world.hub.stats().delivered.sum()).as("in one turn").isEqualTo(32);
+        world.settle();
+        assertThat(world.hub.stats().delivered.sum()).isEqualTo(100);
+
+        for (int i = 0; i < 100; i += 2) {
+            world.witnesses.get(i).leave();
+        }
+        world.settle();
+        world.joinCrowd(50);
+        assertThat(world.shards.get(0).audiences.all()).hasSize(4);
+    }
+
+    @Test
+    void aNewTokenThatAllowsMoreDoesNotBringATransientEventAgain() {
+        World world = new World(0);
+        Caller wide = Caller.trusted("a", null, null);
+        Caller narrow = new Caller(
+                "a", null, null, null, wide.expiry(), wide.scopes(), Patterns.of(List.of("y")), Patterns.ANY);
+        Request request = new Request(Filter.ALL, false, Request.END, null, Request.FOREVER, "c", 10);
+        Subscription widened = world.shards.get(0).subscribe(narrow, request, new Discard());
+        world.shards.get(0).subscribe(wide, request, new Discard());
+        world.settle();
+        world.tickNanos = Duration.ofMillis(1).toNanos();
+        world.hub.offerTransient(world.log.append("a", "y", "", 0).event());
+        widened.refresh(wide);
+        world.settle();
+        assertThat(world.hub.stats().delivered.sum()).isEqualTo(2);
     }
 
     @Test
@@ -146,6 +184,22 @@ class HubModelTest {
         world.settle();
         assertThat(world.hub.stats().delivered.sum()).isEqualTo(200 * 19 + 1);
         world.witnesses.forEach(Witness::requireComplete);
+    }
+
+    private static final class Discard implements Sink {
+        @Override
+        public void events(Batch batch) {}
+
+        @Override
+        public void notice(Notice notice) {}
+
+        @Override
+        public long backlog() {
+            return 0;
+        }
+
+        @Override
+        public void stalled() {}
     }
 
     private static final class World {
@@ -282,6 +336,13 @@ class HubModelTest {
                     random.nextInt(2),
                     new Request(pick(FILTERS), false, after, epoch, to, "c", 1 + random.nextInt(40)),
                     pick(TENANTS));
+        }
+
+        /** All with one selection, on one shard. */
+        void joinCrowd(int size) {
+            for (int i = 0; i < size; i++) {
+                join(0, new Request(Filter.ALL, false, Request.END, null, Request.FOREVER, "c", 10), "a");
+            }
         }
 
         Witness join(int shard, Request request, String tenant) {
