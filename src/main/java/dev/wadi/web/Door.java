@@ -137,6 +137,10 @@ final class Door extends ChannelDuplexHandler {
         }
     }
 
+    boolean hasSpoken() {
+        return used || undecoded > 0;
+    }
+
     boolean holdsMemory() {
         return held > 0;
     }
@@ -201,6 +205,7 @@ final class Door extends ChannelDuplexHandler {
     private final class Bytes extends ChannelInboundHandlerAdapter {
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
+            waitingSince = hasSpoken() ? waitingSince : lobby.sweeps();
             undecoded += message instanceof ByteBuf bytes ? bytes.readableBytes() : 0;
             context.fireChannelRead(message);
         }

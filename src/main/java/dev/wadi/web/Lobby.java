@@ -15,6 +15,9 @@ import java.util.concurrent.atomic.LongAdder;
 public final class Lobby {
     static final Duration SWEEP = Duration.ofMillis(500);
 
+    /** Pools connect ahead of need. While no more wait on a port, one that has sent nothing may stay as if idle. */
+    private static final int FEW = 512;
+
     /**
      * @param maxBytes for unfinished headers and frames
      * @param cut counts the sockets that were closed
@@ -30,15 +33,18 @@ public final class Lobby {
     private final Rules rules;
     private final AtomicInteger sockets;
     private final long maxBytes;
+    private final int few;
     private final Problems problems;
     private long bytes;
     private long sweeps;
+    private long crowdedUntil;
 
     /** @param sockets counts the port's sockets, on all its loops */
     Lobby(Rules rules, AtomicInteger sockets, int loops, Problems problems) {
         this.rules = rules;
         this.sockets = sockets;
         this.maxBytes = rules.maxBytes() / loops;
+        this.few = FEW / loops;
         this.problems = problems;
     }
 
@@ -84,8 +90,12 @@ public final class Lobby {
     void sweep() {
         sweeps++;
         long limit = Math.max(1, rules.silence().dividedBy(SWEEP));
+        if (unfinished.size() > few) {
+            // Long enough for the last of the crowd to become overdue.
+            crowdedUntil = sweeps + limit + 1;
+        }
         for (Door door : List.copyOf(unfinished)) {
-            if (door.isOverdue(limit)) {
+            if (door.isOverdue(limit) && (door.hasSpoken() || sweeps <= crowdedUntil)) {
                 door.explain(problems);
                 cut(door);
             }

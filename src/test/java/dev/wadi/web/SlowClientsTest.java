@@ -49,20 +49,30 @@ class SlowClientsTest {
             RawSocket halfAFrame = dial(NODE).send(head("GET", Api.EVENTS, TOKEN, WEB_SOCKET));
             halfAFrame.reply().expect(101);
             halfAFrame.send("\u0081\u00e4mask");
-            RawSocket silent = dial(NODE);
+            RawSocket pooled = dial(NODE);
             RawSocket halfAHead = dial(NODE).send("POST " + Api.PUBLISH + " HTTP/1.1\r\nHost");
             RawSocket halfABody = dial(NODE).send(announce(TOKEN, 1000) + "{");
             RawSocket stranger = dial(NODE).send(announce(null, 1000) + "{");
             stranger.reply().expect(401);
             assertThat(halfABody.reply().expect(408).text("detail")).contains("wadi.limits.silence");
-            assertThat(List.of(halfAFrame, silent, halfAHead, halfABody, stranger))
-                    .allMatch(RawSocket::ends);
+            assertThat(List.of(halfAFrame, halfAHead, halfABody, stranger)).allMatch(RawSocket::ends);
             eventually()
                     .until(() ->
                             NODE.metric("wadi_share_used{quota=\"wadi.shares.in-flight\"}") == Quotas.REQUEST_BYTES);
 
             idle.send(announce(TOKEN, EVENT.length()) + EVENT).reply().expect(201);
             quiet.expect("t");
+            pooled.send(announce(TOKEN, EVENT.length()) + EVENT).reply().expect(201);
+        }
+    }
+
+    @Test
+    void aCrowdThatSendsNothingIsClosed() {
+        try (Node crowded = new Node("wadi.limits.silence", "1s")) {
+            for (int i = 0; i < 800; i++) {
+                dial(crowded);
+            }
+            assertThat(open.get(0).ends()).isTrue();
         }
     }
 
