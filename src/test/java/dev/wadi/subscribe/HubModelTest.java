@@ -74,7 +74,7 @@ class HubModelTest {
         Predicate<Map<String, Object>> counted = attributes -> ++evaluations[0] > 0;
         for (int i = 0; i < 12; i++) {
             Filter filter = filter(List.of("*", "unused" + i % 3), List.of("*"), counted);
-            world.join(i % 2, new Request(filter, false, Request.END, null, Request.FOREVER, "c", 10), "a");
+            world.join(i % 2, fromNow(filter), "a");
         }
         world.settle();
         for (int i = 0; i < 50; i++) {
@@ -111,7 +111,7 @@ class HubModelTest {
         Caller wide = Caller.trusted("a", null, null);
         Caller narrow = new Caller(
                 "a", null, null, null, wide.expiry(), wide.scopes(), Patterns.of(List.of("y")), Patterns.ANY);
-        Request request = new Request(Filter.ALL, false, Request.END, null, Request.FOREVER, "c", 10);
+        Request request = fromNow(Filter.ALL);
         Subscription widened = world.shards.get(0).subscribe(narrow, request, new Discard());
         world.shards.get(0).subscribe(wide, request, new Discard());
         world.settle();
@@ -169,9 +169,9 @@ class HubModelTest {
                 return ++evaluations[0] + number > 0;
             };
             Filter filter = filter(List.of("*"), List.of("*"), slow);
-            world.join(0, new Request(filter, false, Request.END, null, Request.FOREVER, "c", 10), "a");
+            world.join(0, fromNow(filter), "a");
         }
-        world.join(0, new Request(Filter.ALL, false, Request.END, null, Request.FOREVER, "c", 10), "b");
+        world.join(0, fromNow(Filter.ALL), "b");
         world.settle();
         for (int i = 0; i < 20; i++) {
             world.hub.offer(world.log.append(i < 19 ? "a" : "b", "y", "", 0));
@@ -184,6 +184,10 @@ class HubModelTest {
         world.settle();
         assertThat(world.hub.stats().delivered.sum()).isEqualTo(200 * 19 + 1);
         world.witnesses.forEach(Witness::requireComplete);
+    }
+
+    private static Request fromNow(Filter filter) {
+        return new Request(filter, false, Request.END, null, Request.FOREVER, "c", 10);
     }
 
     private static final class Discard implements Sink {
@@ -341,7 +345,7 @@ class HubModelTest {
         /** All with one selection, on one shard. */
         void joinCrowd(int size) {
             for (int i = 0; i < size; i++) {
-                join(0, new Request(Filter.ALL, false, Request.END, null, Request.FOREVER, "c", 10), "a");
+                join(0, fromNow(Filter.ALL), "a");
             }
         }
 

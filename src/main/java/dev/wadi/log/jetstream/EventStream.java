@@ -207,18 +207,14 @@ final class EventStream {
 
     /** A consumer that is cheap to make and lose: one replica, in memory, gone after five idle minutes. */
     void addPassingConsumer(ConsumerConfiguration.Builder consumer, long from) {
-        try {
-            api.addOrUpdateConsumer(
-                    name,
-                    consumer.deliverPolicy(DeliverPolicy.ByStartSequence)
-                            .startSequence(from)
-                            .numReplicas(1)
-                            .memStorage(true)
-                            .inactiveThreshold(Duration.ofMinutes(5))
-                            .build());
-        } catch (IOException | JetStreamApiException | RuntimeException e) {
-            throw unavailable(e);
-        }
+        call(ignored -> api.addOrUpdateConsumer(
+                name,
+                consumer.deliverPolicy(DeliverPolicy.ByStartSequence)
+                        .startSequence(from)
+                        .numReplicas(1)
+                        .memStorage(true)
+                        .inactiveThreshold(Duration.ofMinutes(5))
+                        .build()));
     }
 
     /** A consumer that is missing or out of reach is left to its inactivity threshold. */
