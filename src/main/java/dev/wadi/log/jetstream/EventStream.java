@@ -226,6 +226,15 @@ final class EventStream {
         }
     }
 
+    /** As {@link #deleteConsumer}, without waiting. For a name that is never used again. */
+    void discardConsumer(String consumer) {
+        try {
+            connection.publish("$JS.API.CONSUMER.DELETE." + name + "." + consumer, connection.createInbox(), null);
+        } catch (IllegalStateException e) {
+            LOG.debug("Consumer {} was not deleted: {}", consumer, e.getMessage());
+        }
+    }
+
     static Rejection unavailable(Exception cause) {
         return new Rejection(
                 Rejection.Reason.UNAVAILABLE, "JetStream is not available: " + NatsAddress.redact(cause.getMessage()));

@@ -184,10 +184,19 @@ public final class JetStreamLog implements EventLog {
         background.shutdownNow();
         reader.closeAll();
         try {
+            sendWhatIsQueued();
             stream.publishing().close();
             connection().close();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private void sendWhatIsQueued() throws InterruptedException {
+        try {
+            connection().flush(Duration.ofSeconds(1));
+        } catch (TimeoutException | IllegalStateException disconnected) {
+            // The scans' consumers are left to their inactivity threshold.
         }
     }
 }

@@ -41,7 +41,8 @@ final class JetStreamReader implements EventReader {
         try {
             scan = unpark(query);
             if (scan == null) {
-                scan = new Scan(stream, decoder, query);
+                // In a crowd, a scan is closed before its reader is back, and what it read ahead would be wasted.
+                scan = new Scan(stream, decoder, query, parked.size() < MAX_PARKED / 2);
             }
             Page page = scan.read(query);
             if (scan.through() < query.until()) {

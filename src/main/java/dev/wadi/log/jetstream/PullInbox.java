@@ -18,6 +18,7 @@ final class PullInbox implements AutoCloseable {
     private final String inbox;
     private final Subscription answers;
     private long count;
+    private long taken;
     private String current = "";
 
     PullInbox(Connection connection, String stream, String consumer) {
@@ -43,8 +44,19 @@ final class PullInbox implements AutoCloseable {
         Message message;
         do {
             message = answers.nextMessage(wait.isZero() ? Duration.ofNanos(1) : wait);
+            taken += message == null ? 0 : 1;
         } while (message != null && !message.isJetStream() && !isCurrentStatus(message));
         return message;
+    }
+
+    /** How many answers have been taken. */
+    long taken() {
+        return taken;
+    }
+
+    /** How many have been taken or are waiting to be. */
+    long arrived() {
+        return taken + answers.getPendingMessageCount();
     }
 
     /** Stops the flow, and naks what was on its way, which would otherwise wait out its ack wait. */

@@ -22,18 +22,20 @@ final class Scan implements AutoCloseable {
     private final String beginning;
     private ScanConsumer consumer;
     private long through;
-    private boolean cameBack;
+    private boolean readsAhead;
 
     /**
-     * Bounds from after this consumer was made and last passed over an offset. They hold for further pages: a consumer ends
-     * with its stream, and where no offset is missing none has expired.
+     * Bounds from after this consumer was made, and after the arrival of the last message that passed over an offset. They
+     * hold for further pages: a consumer ends with its stream, and where no offset is missing none has expired.
      */
     private @Nullable Bounds vouching;
 
     /** It did not fit the last page. */
     private @Nullable Message held;
 
-    Scan(EventStream stream, MessageDecoder decoder, Query query) {
+    /** @param eager whether to read ahead from the first page on, and not only once the reader has come back */
+    Scan(EventStream stream, MessageDecoder decoder, Query query, boolean eager) {
+        this.readsAhead = eager;
         this.stream = stream;
         this.decoder = decoder;
         this.slice = query.slice();
@@ -62,7 +64,11 @@ final class Scan implements AutoCloseable {
     Page read(Query query) throws IOException, InterruptedException {
         PageFiller page = new PageFiller(query);
         fill(query, page);
-        Bounds bounds = vouching == null || vouching.last() < query.until() ? stream.bounds() : vouching;
+        Bounds bounds = vouching;
+        if (bounds == null || bounds.last() < query.until()) {
+            consumer.mark();
+            bounds = stream.bounds();
+        }
         vouching = bounds.epoch().equals(epoch) ? bounds : null;
         return page.finish(bounds);
     }
@@ -77,12 +83,12 @@ final class Scan implements AutoCloseable {
                 return;
             }
             take(message, query, page);
-            // A reader that has come back once will again, and the server can work while this page is sent.
-            if (cameBack) {
+            // So that the server can work while this page is sent.
+            if (readsAhead) {
                 consumer.askAhead(query.maxEvents(), query.maxBytes(), query.until() - through);
             }
         }
-        cameBack = true;
+        readsAhead = true;
     }
 
     private void take(Message message, Query query, PageFiller page) {
@@ -92,7 +98,7 @@ final class Scan implements AutoCloseable {
         held = page.offer(offset, size, entry) ? null : message;
         long passed = page.through() - through;
         through = page.through();
-        if (offset > through - passed + 1) {
+        if (offset > through - passed + 1 && !consumer.isWithinMark()) {
             vouching = null;
         }
         boolean inSlice = entry != null && slice.holds(entry.event());

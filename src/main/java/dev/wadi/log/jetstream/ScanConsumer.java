@@ -23,11 +23,19 @@ final class ScanConsumer implements AutoCloseable {
     /** With two, the cores stood idle for a seventh of a replay of 2 KB events. */
     private static final int PAGES_AHEAD = 4;
 
+    /** The first request, which shows how large the messages are. */
+    private static final int SAMPLE = 128;
+
+    /** Sizes vary, and what a request leaves unsent has to be asked for again. */
+    private static final double FILL = 0.9;
+
     private final EventStream stream;
     private final @Nullable String filter;
     private final String name;
     private final PullInbox inbox;
     private long received;
+    private long receivedBytes;
+    private long marked;
 
     /** What the open requests may still bring. */
     private int owed;
@@ -38,6 +46,12 @@ final class ScanConsumer implements AutoCloseable {
     private boolean overlaps;
 
     private long receivedBefore;
+
+    /** What the last message said was still to come. */
+    private long pending = Long.MAX_VALUE;
+
+    /** The server's count is believed once: were it stuck at 0, each further message would end a page. */
+    private boolean foresawEnd;
 
     ScanConsumer(EventStream stream, String reader, @Nullable String filter, long from) {
         this.stream = stream;
@@ -59,9 +73,17 @@ final class ScanConsumer implements AutoCloseable {
      * @param left the most messages that can still be of use
      */
     void askAhead(int count, int maxBytes, long left) {
-        if (owed <= (overlaps ? (PAGES_AHEAD - 1) * count : 0) && owed < left) {
-            ask((int) Math.min(count, left - owed), maxBytes);
+        // The server refuses a request for more than it has, with a status that overtakes the messages on their way.
+        long useful = Math.min(left, pending);
+        if (owed < useful && (owed == 0 || (overlaps && owedBytes <= (PAGES_AHEAD - 1L) * maxBytes))) {
+            ask((int) Math.min(fitting(count, maxBytes), useful - owed), maxBytes);
         }
+    }
+
+    /** The server counts a request's messages as spoken for, so one for more than fit its bytes would keep the next out. */
+    private int fitting(int count, int maxBytes) {
+        double fit = received == 0 ? SAMPLE : FILL * maxBytes * received / receivedBytes;
+        return (int) Math.max(1, Math.min(count, fit));
     }
 
     private void ask(int count, int maxBytes) {
@@ -77,12 +99,17 @@ final class ScanConsumer implements AutoCloseable {
         receivedBefore = received;
     }
 
-    /** Null when the consumer has no more. */
+    /** Null when the consumer seems to have no more, which only {@link #nextOnLeader} can confirm. */
     @Nullable
     Message next(int count, int maxBytes) throws IOException, InterruptedException {
+        if (pending == 0) {
+            pending = Long.MAX_VALUE;
+            foresawEnd = true;
+            return null;
+        }
         while (true) {
             if (owed == 0) {
-                ask(count, maxBytes);
+                ask(fitting(count, maxBytes), maxBytes);
             }
             Message message = inbox.next(NatsAddress.REQUEST_TIMEOUT);
             if (message == null) {
@@ -92,6 +119,8 @@ final class ScanConsumer implements AutoCloseable {
                 if (Sequences.ofConsumer(message) != ++received) {
                     throw new IOException("a message of the consumer " + name + " was lost on the way");
                 }
+                pending = foresawEnd ? Long.MAX_VALUE : Sequences.pending(message);
+                receivedBytes += message.consumeByteCount();
                 subtract(1, message.consumeByteCount());
                 return message;
             }
@@ -99,6 +128,16 @@ final class ScanConsumer implements AutoCloseable {
                 return null;
             }
         }
+    }
+
+    /** Marks what has arrived so far, taken or not. */
+    void mark() {
+        marked = inbox.arrived();
+    }
+
+    /** Whether the last message had arrived at the last {@link #mark}. */
+    boolean isWithinMark() {
+        return inbox.taken() <= marked;
     }
 
     /** Settles a request that has ended. False if it did so for want of messages. */
@@ -156,6 +195,6 @@ final class ScanConsumer implements AutoCloseable {
     @Override
     public void close() {
         inbox.close();
-        stream.deleteConsumer(name);
+        stream.discardConsumer(name);
     }
 }

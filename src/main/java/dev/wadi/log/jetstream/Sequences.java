@@ -23,6 +23,11 @@ final class Sequences {
         return number(delivery.getReplyTo(), 6);
     }
 
+    /** How many more messages the consumer had for its reader. The server's count can be wrong either way. */
+    static long pending(Message delivery) {
+        return number(delivery.getReplyTo(), 8);
+    }
+
     /** @param place in the short form */
     private static long number(String subject, int place) {
         int dots = 0;
@@ -34,6 +39,7 @@ final class Sequences {
             inLongForm = dots == place + 2 ? dot + 1 : inLongForm;
         }
         int start = dots > SHORT_FORM_DOTS ? inLongForm : inShortForm;
-        return Long.parseLong(subject, start, subject.indexOf('.', start), 10);
+        int end = subject.indexOf('.', start);
+        return Long.parseLong(subject, start, end < 0 ? subject.length() : end, 10);
     }
 }

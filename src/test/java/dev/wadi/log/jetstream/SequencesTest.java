@@ -20,5 +20,6 @@ class SequencesTest {
         assertThat(Sequences.deliveries(delivery)).isEqualTo(2);
         assertThat(Sequences.ofStream(delivery)).isEqualTo(9007199254740993L);
         assertThat(Sequences.ofConsumer(delivery)).isEqualTo(41);
+        assertThat(Sequences.pending(delivery)).isEqualTo(7);
     }
 }
