@@ -32,6 +32,11 @@ final class Outlet {
         return sink.hasEnough();
     }
 
+    /** Whether it has yet to drain. One that has enough never will, and needs no room. */
+    boolean isBusy() {
+        return !sink.hasEnough() && sink.backlog() > 0;
+    }
+
     void send(Batch batch) {
         if (!closed) {
             if (batch.lastOffset() > 0) {

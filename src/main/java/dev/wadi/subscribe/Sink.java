@@ -25,7 +25,7 @@ public interface Sink {
         return false;
     }
 
-    /** A sink that says so is about to close its subscription, which reads no more for it but may still end. */
+    /** Once a sink says so, nothing more is read for it. It is told of the end, or else given a checkpoint. */
     default boolean hasEnough() {
         return false;
     }

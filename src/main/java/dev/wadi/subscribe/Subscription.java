@@ -157,7 +157,7 @@ public final class Subscription {
     }
 
     private void advance() {
-        if (live || questions.isOpen() || resting || awaitingTurn || outlet.isClosed() || outlet.backlog() > 0) {
+        if (live || questions.isOpen() || resting || awaitingTurn || outlet.isClosed() || outlet.isBusy()) {
             return;
         }
         questions.returnPageBytes();
@@ -174,6 +174,7 @@ public final class Subscription {
             close();
         } else if (outlet.hasEnough()) {
             resting = true;
+            at.tell(Kind.CHECKPOINT);
         } else if (audience.mustWait()) {
             awaitingTurn = true;
             audience.await(() -> {

@@ -84,10 +84,7 @@ final class PageSink implements Sink, Outbox {
             events++;
             moveTo(event.epoch(), event.offset());
         }
-        if (hasEnough()) {
-            // The replay says within this turn of the loop whether these were its last events.
-            Requests.loop(http).execute(() -> Requests.loop(http).execute(() -> answer(true)));
-        } else if (session != null && session.isHeldBack()) {
+        if (!hasEnough() && session != null && session.isHeldBack()) {
             // Pages that wait half full would keep each other from filling.
             answer(true);
         }
@@ -99,6 +96,11 @@ final class PageSink implements Sink, Outbox {
         switch (notice.kind()) {
             case GAP, RESET -> add(notice.toJson(null));
             case END -> answer(false);
+            case CHECKPOINT -> {
+                if (hasEnough()) {
+                    answer(true);
+                }
+            }
             default -> {}
         }
     }

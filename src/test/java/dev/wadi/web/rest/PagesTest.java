@@ -89,6 +89,14 @@ class PagesTest {
     }
 
     @Test
+    void aFullPageThatEndsHistoryHasNoLink() {
+        List<Long> stored = api.storeMany(3, 950_000);
+        NODE.newTenant().storeMany(5, 2000);
+        assertThat(follow("limit=1000"))
+                .containsExactly(stored.subList(0, 1), stored.subList(1, 2), stored.subList(2, 3));
+    }
+
+    @Test
     void theLastPageSaysWhereToPollFrom() {
         api.store("t", "r");
         long others = NODE.newTenant().store("t", "r");
