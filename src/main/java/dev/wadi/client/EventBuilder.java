@@ -56,7 +56,7 @@ public final class EventBuilder {
 
     /** JSON, text or bytes, as the content type says. JSON keeps its spelling. */
     public EventBuilder data(byte[] body, String contentType) {
-        data = Data.ofBody(body, contentType, DATA);
+        data = Data.ofBody(body.clone(), contentType, DATA);
         return attribute(Attributes.DATACONTENTTYPE, contentType);
     }
 

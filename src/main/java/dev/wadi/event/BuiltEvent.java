@@ -44,8 +44,8 @@ final class BuiltEvent extends Event {
                 .append("\":")
                 .toString()
                 .getBytes(UTF_8);
-        byte[] json = Arrays.copyOf(start, start.length + data.json().length + 1);
-        System.arraycopy(data.json(), 0, json, start.length, data.json().length);
+        byte[] json = Arrays.copyOf(start, start.length + data.length() + 1);
+        data.copyTo(json, start.length);
         json[json.length - 1] = '}';
         return json;
     }

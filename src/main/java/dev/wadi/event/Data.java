@@ -12,32 +12,28 @@ import org.jspecify.annotations.Nullable;
 
 /** An event's payload, held as the publisher's own JSON text so that numbers, key order and strings stay as sent. */
 public final class Data {
-    private final byte[] json;
+    private final byte[] text;
+    private final int start;
+    private final int end;
     private final boolean binary;
 
-    Data(byte[] json, boolean binary) {
-        this.json = json;
+    /** One valid JSON value, on one line of a larger text. That text is not copied, and must not change. */
+    Data(byte[] text, int start, int end, boolean binary) {
+        this.text = text;
+        this.start = start;
+        this.end = end;
         this.binary = binary;
-    }
-
-    /** One valid JSON value out of a larger text. Space between its tokens is removed only if it spans lines. */
-    static Data slice(byte[] text, int start, int end) {
-        boolean lines = false;
-        for (int i = start; i < end && !lines; i++) {
-            lines = text[i] == '\n' || text[i] == '\r';
-        }
-        return new Data(lines ? compact(text, start, end) : Arrays.copyOfRange(text, start, end), false);
     }
 
     public static Data ofText(String text) {
         if (Attributes.hasLoneSurrogate(text)) {
             throw Rejection.invalid("body", "The text holds half of a surrogate pair. Send whole characters.");
         }
-        return new Data(quoted(JsonStringEncoder.getInstance().quoteAsUTF8(text)), false);
+        return quoted(JsonStringEncoder.getInstance().quoteAsUTF8(text), false);
     }
 
     public static Data ofBytes(byte[] bytes) {
-        return new Data(quoted(Base64.getEncoder().encode(bytes)), true);
+        return quoted(Base64.getEncoder().encode(bytes), true);
     }
 
     /** A body as its content type describes it: JSON, text, or else bytes. An empty body is no data. */
@@ -58,12 +54,12 @@ public final class Data {
     /** The reverse of {@link #ofBody}: a {@code byte[]} for binary data, else a String of JSON or of plain text. */
     public Object toBody(@Nullable String contentType) {
         if (binary) {
-            return Base64.getDecoder().decode(Arrays.copyOfRange(json, 1, json.length - 1));
+            return Base64.getDecoder().decode(Arrays.copyOfRange(text, start + 1, end - 1));
         }
-        if (json[0] != '"' || contentType == null || MediaType.isJson(contentType)) {
-            return new String(json, UTF_8);
+        if (text[start] != '"' || contentType == null || MediaType.isJson(contentType)) {
+            return new String(text, start, length(), UTF_8);
         }
-        try (JsonParser parser = Json.MAPPER.createParser(json)) {
+        try (JsonParser parser = Json.MAPPER.createParser(text, start, length())) {
             return parser.nextTextValue();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -81,23 +77,28 @@ public final class Data {
                         contentType != null && MediaType.isText(contentType) ? MediaType.charset(contentType) : UTF_8);
     }
 
-    byte[] json() {
-        return json;
+    int length() {
+        return end - start;
+    }
+
+    void copyTo(byte[] target, int at) {
+        System.arraycopy(text, start, target, at, length());
     }
 
     String member() {
         return binary ? "data_base64" : "data";
     }
 
-    private static byte[] quoted(byte[] content) {
+    private static Data quoted(byte[] content, boolean binary) {
         byte[] quoted = new byte[content.length + 2];
         System.arraycopy(content, 0, quoted, 1, content.length);
         quoted[0] = '"';
         quoted[quoted.length - 1] = '"';
-        return quoted;
+        return new Data(quoted, 0, quoted.length, binary);
     }
 
-    private static byte[] compact(byte[] text, int start, int end) {
+    /** For a valid JSON value that spans lines: the same without the space between its tokens. */
+    static Data compact(byte[] text, int start, int end) {
         byte[] compact = new byte[end - start];
         int length = 0;
         boolean inString = false;
@@ -110,6 +111,6 @@ public final class Data {
             inString ^= b == '"' && !escaped;
             escaped = b == '\\' && !escaped;
         }
-        return Arrays.copyOf(compact, length);
+        return new Data(compact, 0, length, false);
     }
 }

@@ -2,7 +2,6 @@ package dev.wadi.event;
 
 import static dev.wadi.event.Rejection.invalid;
 import static dev.wadi.event.Rejection.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
@@ -21,7 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads events from JSON in one pass, without building a tree. Any input gives events or a {@link Rejection}. */
+/** Reads events from JSON in one pass, without building a tree. Any input gives events or a {@link Rejection}. The events share the array that they were read from, which must not change. */
 public final class EventParser {
     /** For events that were accepted before, perhaps under wider limits than this node's. */
     public static final EventParser ACCEPTED = new EventParser(Integer.MAX_VALUE, Integer.MAX_VALUE, false);
@@ -122,7 +121,7 @@ public final class EventParser {
         boolean marked = json.length >= BOM.length && Arrays.equals(json, 0, BOM.length, BOM, 0, BOM.length);
         byte[] text = marked ? Arrays.copyOfRange(json, BOM.length, json.length) : json;
         // Jackson lets overlong forms and surrogates pass, and a browser closes a WebSocket on them.
-        Text.decode(text, UTF_8, "body");
+        Text.requireUtf8(text, "body");
         try (JsonParser parser = factory.createParser(text)) {
             if (parser.nextToken() == null) {
                 throw invalid("body", "The body is empty. Send an event as a JSON object.");
@@ -223,14 +222,16 @@ public final class EventParser {
     }
 
     private Data value(JsonParser parser, byte[] text) throws IOException {
-        int start = (int) parser.currentTokenLocation().getByteOffset();
+        JsonLocation first = parser.currentTokenLocation();
         parser.skipChildren();
         parser.finishToken();
-        int end = (int) parser.currentLocation().getByteOffset();
+        JsonLocation last = parser.currentLocation();
+        int start = (int) first.getByteOffset();
+        int end = (int) last.getByteOffset();
         while (text[end - 1] <= ' ') {
             end--;
         }
-        return Data.slice(text, start, end);
+        return first.getLineNr() == last.getLineNr() ? new Data(text, start, end, false) : Data.compact(text, start, end);
     }
 
     private static Data base64(@Nullable String encoded) {

@@ -8,11 +8,14 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
 import java.util.HexFormat;
 
 /** Strict decoding: bytes that are not text are refused, never replaced. */
 public final class Text {
+    private static final int CHECKED_AT_ONCE = 256;
+
     private Text() {}
 
     static CharBuffer decode(byte[] bytes, Charset charset, String field) {
@@ -20,11 +23,27 @@ public final class Text {
         try {
             return charset.newDecoder().decode(input);
         } catch (CharacterCodingException e) {
-            throw invalid(
-                    field,
-                    "'" + field + "' is not valid " + charset + " at byte " + input.position() + ". Encode it as "
-                            + charset + ".");
+            throw notText(input, charset, field);
         }
+    }
+
+    /** As {@link #decode}, without room for the whole result. */
+    static void requireUtf8(byte[] bytes, String field) {
+        ByteBuffer input = ByteBuffer.wrap(bytes);
+        CharBuffer discarded = CharBuffer.allocate(Math.min(bytes.length, CHECKED_AT_ONCE));
+        CharsetDecoder decoder = UTF_8.newDecoder();
+        while (input.hasRemaining()) {
+            if (decoder.decode(input, discarded.clear(), true).isError()) {
+                throw notText(input, UTF_8, field);
+            }
+        }
+    }
+
+    private static Rejection notText(ByteBuffer input, Charset charset, String field) {
+        return invalid(
+                field,
+                "'" + field + "' is not valid " + charset + " at byte " + input.position() + ". Encode it as "
+                        + charset + ".");
     }
 
     /** Undoes one round of percent-encoding in a header's value, each of whose characters stands for a byte. */

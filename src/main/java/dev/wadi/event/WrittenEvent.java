@@ -75,7 +75,7 @@ public final class WrittenEvent extends Event {
         EventParser.Head read = head();
         return read.dataStart() < 0
                 ? null
-                : new Data(Arrays.copyOfRange(json, read.dataStart(), json.length - 1), read.binary());
+                : new Data(json, read.dataStart(), json.length - 1, read.binary());
     }
 
     private EventParser.Head head() {
