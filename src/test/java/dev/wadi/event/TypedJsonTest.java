@@ -1,8 +1,10 @@
 package dev.wadi.event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -26,5 +28,21 @@ class TypedJsonTest {
     void aSlipIsRefusedWithItsPlaceAndCause(String json, String cause) {
         assertThatThrownBy(() -> new EventParser(200, 1000).shortForm(json.getBytes(UTF_8)))
                 .hasMessageContainingAll("line 1, column", cause);
+    }
+
+    @Test
+    void aBrokenCharacterIsFoundAtAnyDistanceAndAWholeOneIsKept() {
+        EventParser parser = new EventParser(200, 1000);
+        for (int padding = 0; padding < 1200; padding++) {
+            String before = "{\"type\":\"a\",\"source\":\"/s\",\"data\":\"" + "x".repeat(padding);
+            byte[] json = (before + "😀\"}").getBytes(UTF_8);
+            assertThat(parser.shortForm(json).list().get(0).data().toBody("text/plain"))
+                    .isEqualTo("x".repeat(padding) + "😀");
+
+            // An overlong form, which Jackson alone would accept.
+            json[before.length() + 1] = (byte) 0x80;
+            assertThatThrownBy(() -> parser.shortForm(json))
+                    .hasMessageContaining("not valid UTF-8 at byte " + before.length() + ".");
+        }
     }
 }

@@ -11,6 +11,7 @@ import dev.wadi.log.Page;
 import dev.wadi.log.Query;
 import dev.wadi.log.ServerLogContract;
 import dev.wadi.testing.NatsServer;
+import io.nats.client.PurgeOptions;
 import io.nats.client.api.StreamConfiguration;
 import java.util.ArrayList;
 import java.util.List;
@@ -106,13 +107,39 @@ class JetStreamLogTest extends ServerLogContract {
         String epoch = log.reader().bounds().epoch();
 
         Page busy = log.reader().read(new Query(slice, epoch, 1, 6000, 1000, 1 << 20, "replay"));
-        assertThat(filters()).containsExactly("");
+        eventually().untilAsserted(() -> assertThat(filters()).containsExactly(""));
         Page quiet = log.reader().read(new Query(slice, epoch, busy.through() + 1, 6000, 509, 1 << 20, "replay"));
-        assertThat(filters()).containsExactly("events." + environment + ".a.*.>");
+        eventually().untilAsserted(() -> assertThat(filters()).containsExactly("events." + environment + ".a.*.>"));
 
         assertThat(Stream.of(busy, quiet).flatMap(page -> page.entries().stream()))
                 .map(Entry::offset)
                 .isEqualTo(expected.subList(0, 1509));
+    }
+
+    @Test
+    void whatExpiresBeyondTheEventsReadAheadLiesBelowTheFirstOffsetOfThePageThatPassesIt() throws Exception {
+        for (int i = 0; i < 200; i++) {
+            append(i % 2 == 0 ? "a" : "b", "\"type\":\"t\"");
+        }
+        Query.Slice slice = new Query.Slice("a", null, null);
+        String epoch = log.reader().bounds().epoch();
+        List<Long> read = new ArrayList<>();
+        for (long through = 0; through < 200; ) {
+            Page page = log.reader().read(new Query(slice, epoch, through + 1, 200, 3, 1 << 20, "replay"));
+            page.entries().forEach(entry -> read.add(entry.offset()));
+            for (long offset = through + 1; offset <= page.through(); offset++) {
+                if (offset % 2 == 1 && !read.contains(offset)) {
+                    assertThat(offset).isLessThan(page.bounds().first());
+                }
+            }
+            if (read.size() == 6) {
+                nats.api()
+                        .purgeStream(
+                                environment, PurgeOptions.builder().keep(40).build());
+            }
+            through = page.through();
+        }
+        assertThat(read).contains(1L, 161L, 199L).doesNotContain(159L);
     }
 
     private List<String> filters() throws Exception {
