@@ -3,6 +3,7 @@ package dev.wadi.camel;
 import dev.wadi.bus.Inbox;
 import dev.wadi.bus.Relay;
 import dev.wadi.event.Event;
+import dev.wadi.log.Daemons;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.support.DefaultConsumer;
@@ -31,9 +32,7 @@ final class TransientConsumer extends DefaultConsumer {
         super.doStart();
         Inbox opened = relay.open();
         inbox = opened;
-        thread = new Thread(() -> consume(opened), "wadi-transient-" + getRouteId());
-        thread.setDaemon(true);
-        thread.start();
+        thread = Daemons.start("wadi-transient-" + getRouteId(), () -> consume(opened));
     }
 
     /** The events that already wait still go through the route, if it takes them in time. */

@@ -2,6 +2,7 @@ package dev.wadi.consume;
 
 import dev.wadi.event.Rejection;
 import dev.wadi.log.Consumers;
+import dev.wadi.log.Daemons;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.Positions;
 import dev.wadi.log.Pull;
@@ -49,11 +50,7 @@ public final class EventConsumer implements AutoCloseable {
                 !policy.headersOnly() || selection.filter().expression() == null,
                 "filter",
                 "needs the attributes that 'headersOnly' leaves out. Use tenant, types and resources");
-        this.timer = Executors.newScheduledThreadPool(2, task -> {
-            Thread thread = new Thread(task, "wadi-consume-" + name + "-timer");
-            thread.setDaemon(true);
-            return thread;
-        });
+        this.timer = Executors.newScheduledThreadPool(2, Daemons.named("wadi-consume-" + name + "-timer"));
     }
 
     public static String requireName(String name) {

@@ -1,5 +1,6 @@
 package dev.wadi.consume;
 
+import dev.wadi.log.Daemons;
 import dev.wadi.log.Pull;
 import dev.wadi.log.Pull.Delivery;
 import java.time.Duration;
@@ -70,10 +71,7 @@ final class Workers {
     void start() {
         for (int i = 0; i < inHand.length(); i++) {
             int slot = i;
-            Thread thread = new Thread(() -> work(slot), "wadi-consume-" + name + "-" + slot);
-            thread.setDaemon(true);
-            threads.add(thread);
-            thread.start();
+            threads.add(Daemons.start("wadi-consume-" + name + "-" + slot, () -> work(slot)));
         }
     }
 

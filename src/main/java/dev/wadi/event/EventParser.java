@@ -231,7 +231,9 @@ public final class EventParser {
         while (text[end - 1] <= ' ') {
             end--;
         }
-        return first.getLineNr() == last.getLineNr() ? new Data(text, start, end, false) : Data.compact(text, start, end);
+        return first.getLineNr() == last.getLineNr()
+                ? new Data(text, start, end, false)
+                : Data.compact(text, start, end);
     }
 
     private static Data base64(@Nullable String encoded) {

@@ -42,8 +42,8 @@ public final class Text {
     private static Rejection notText(ByteBuffer input, Charset charset, String field) {
         return invalid(
                 field,
-                "'" + field + "' is not valid " + charset + " at byte " + input.position() + ". Encode it as "
-                        + charset + ".");
+                "'" + field + "' is not valid " + charset + " at byte " + input.position() + ". Encode it as " + charset
+                        + ".");
     }
 
     /** Undoes one round of percent-encoding in a header's value, each of whose characters stands for a byte. */

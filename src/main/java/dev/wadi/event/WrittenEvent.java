@@ -73,9 +73,7 @@ public final class WrittenEvent extends Event {
     @Override
     public @Nullable Data data() {
         EventParser.Head read = head();
-        return read.dataStart() < 0
-                ? null
-                : new Data(json, read.dataStart(), json.length - 1, read.binary());
+        return read.dataStart() < 0 ? null : new Data(json, read.dataStart(), json.length - 1, read.binary());
     }
 
     private EventParser.Head head() {

@@ -2,6 +2,7 @@ package dev.wadi.camel.http;
 
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Rejection.Reason;
+import dev.wadi.log.Daemons;
 import dev.wadi.quota.Quota;
 import dev.wadi.web.Gate;
 import dev.wadi.web.Problems;
@@ -48,12 +49,8 @@ public final class HttpEngine extends VertxPlatformHttpEngine {
         this.problems = problems;
         this.inlineRoutes = inlineRoutes;
         this.admission = admission;
-        this.workers =
-                new ThreadPoolExecutor(WORKERS, WORKERS, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-                    Thread thread = new Thread(task, "wadi-route");
-                    thread.setDaemon(true);
-                    return thread;
-                });
+        this.workers = new ThreadPoolExecutor(
+                WORKERS, WORKERS, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("wadi-route"));
         workers.allowCoreThreadTimeOut(true);
     }
 

@@ -11,7 +11,6 @@ import io.nats.client.api.ConsumerConfiguration;
 import io.nats.client.api.DeliverPolicy;
 import io.nats.client.api.MessageInfo;
 import io.nats.client.api.RetentionPolicy;
-import io.nats.client.api.StorageType;
 import io.nats.client.api.StreamConfiguration;
 import io.nats.client.api.StreamInfo;
 import io.nats.client.api.StreamState;
@@ -19,7 +18,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,8 +26,6 @@ import org.slf4j.LoggerFactory;
 /** A stream on the server: created if it is missing, and addressed by its name alone. */
 final class EventStream {
     private static final Logger LOG = LoggerFactory.getLogger(EventStream.class);
-    private static final int STREAM_NOT_FOUND = 10059;
-    private static final int SUBJECTS_OVERLAP = 10065;
     private static final int NO_MESSAGE_FOUND = 10037;
     private static final int LEADER_LOOKS = 10;
     private static final Duration LEADER_PAUSE = Duration.ofMillis(100);
@@ -45,7 +41,7 @@ final class EventStream {
     private final String name;
     private final Subjects subjects;
     private final int replicas;
-    private final @Nullable StreamConfiguration shape;
+    private final StreamMaker maker;
     private volatile String epoch = "";
     private volatile boolean keepsAcked = true;
 
@@ -62,14 +58,16 @@ final class EventStream {
                 .build());
         this.name = name;
         this.subjects = subjects;
-        this.replicas = replicas;
-        this.shape = StreamConfiguration.builder()
+        int usual = isClustered(connection) ? 3 : 1;
+        this.replicas = replicas > 0 ? replicas : usual;
+        StreamConfiguration shape = StreamConfiguration.builder()
                 .name(name)
                 .subjects(subjects.all())
                 .retentionPolicy(RetentionPolicy.Limits)
                 .maxAge(Duration.ofDays(7))
                 .duplicateWindow(Duration.ofMinutes(2))
                 .build();
+        this.maker = new StreamMaker(api, name, subjects, shape, this.replicas);
     }
 
     private EventStream(EventStream log, String name, @Nullable StreamConfiguration shape) {
@@ -80,7 +78,7 @@ final class EventStream {
         this.name = name;
         this.subjects = log.subjects;
         this.replicas = log.replicas;
-        this.shape = shape;
+        this.maker = new StreamMaker(api, name, subjects, shape, replicas);
     }
 
     /** Another of Wadi's streams, with as many replicas as this one. */
@@ -124,19 +122,10 @@ final class EventStream {
         return cluster != null && !cluster.isEmpty();
     }
 
-    /** Throws {@link SubjectsClaimed} if another stream would get this environment's events. */
+    /** Throws {@link StreamMaker.SubjectsClaimed} if another stream would get this environment's events. */
     void provision() throws IOException, JetStreamApiException {
-        StreamInfo info = findOrCreate();
-        List<String> captured = info.getConfiguration().getSubjects();
-        if (captured.stream().noneMatch(filter -> Subjects.covers(filter, subjects.all()))) {
-            requireUnclaimed();
-            LOG.warn(
-                    "The stream {} captures {}, which does not cover {}. It is left as it is; events outside its"
-                            + " subjects will be refused.",
-                    name,
-                    captured,
-                    subjects.all());
-        }
+        StreamInfo info = maker.findOrCreate();
+        maker.checkSubjects(info);
         note(info);
     }
 
@@ -154,24 +143,24 @@ final class EventStream {
     }
 
     private StreamInfo fromLeader() throws IOException, JetStreamApiException {
-        StreamInfo info = findOrCreate();
+        StreamInfo info = maker.findOrCreate();
         // A leader that has just been elected has yet to hear from its followers.
         for (int look = 1; !LeaderWatch.isFromLeader(info); look++) {
             if (look == LEADER_LOOKS) {
                 throw new IOException("the stream " + name + " has no leader");
             }
             LockSupport.parkNanos(LEADER_PAUSE.toNanos());
-            info = findOrCreate();
+            info = maker.findOrCreate();
         }
         return info;
     }
 
     StreamConfiguration configuration() {
-        return call(ignored -> findOrCreate()).getConfiguration();
+        return call(ignored -> maker.findOrCreate()).getConfiguration();
     }
 
     boolean exists() {
-        return call(ignored -> find() != null);
+        return call(ignored -> maker.find() != null);
     }
 
     /** Whether only its limits remove events, as last seen. */
@@ -249,67 +238,5 @@ final class EventStream {
         replicated = info.getConfiguration().getReplicas() > 1;
         long last = state.getLastSequence();
         return new Bounds(current, state.getMsgCount() == 0 ? last + 1 : state.getFirstSequence(), last);
-    }
-
-    private StreamInfo findOrCreate() throws IOException, JetStreamApiException {
-        StreamInfo info = find();
-        if (info != null) {
-            return info;
-        }
-        if (shape == null) {
-            throw new Rejection(
-                    Rejection.Reason.NOT_FOUND,
-                    "There is no stream " + Rejection.quote(name) + ". Declare it under wadi.streams.");
-        }
-        try {
-            create(shape);
-        } catch (JetStreamApiException e) {
-            // Whatever the server tells the loser of a race, the winner's stream is there to use.
-            if (find() == null) {
-                if (e.getApiErrorCode() == SUBJECTS_OVERLAP
-                        && shape.getSubjects().contains(subjects.all())) {
-                    requireUnclaimed();
-                }
-                throw e;
-            }
-        }
-        return api.getStreamInfo(name);
-    }
-
-    private @Nullable StreamInfo find() throws IOException, JetStreamApiException {
-        try {
-            return api.getStreamInfo(name);
-        } catch (JetStreamApiException e) {
-            if (e.getApiErrorCode() == STREAM_NOT_FOUND) {
-                return null;
-            }
-            throw e;
-        }
-    }
-
-    private void create(StreamConfiguration wanted) throws IOException, JetStreamApiException {
-        int usual = isClustered(connection) ? 3 : 1;
-        api.addStream(StreamConfiguration.builder(wanted)
-                .storageType(StorageType.File)
-                .replicas(replicas > 0 ? replicas : usual)
-                .build());
-        LOG.info("Created the stream {} for {}", name, wanted.getSubjects());
-    }
-
-    private void requireUnclaimed() throws IOException, JetStreamApiException {
-        List<String> others = api.getStreamNames(subjects.all()).stream()
-                .filter(other -> !other.equals(name))
-                .toList();
-        if (!others.isEmpty()) {
-            throw new SubjectsClaimed("The stream " + String.join(", ", others) + " already captures " + subjects.all()
-                    + ", so " + name + " cannot. Set wadi.nats.stream to it, or use another wadi.environment.");
-        }
-    }
-
-    /** A fault that waiting will not mend. */
-    static final class SubjectsClaimed extends IllegalStateException {
-        SubjectsClaimed(String message) {
-            super(message);
-        }
     }
 }

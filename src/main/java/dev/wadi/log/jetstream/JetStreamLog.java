@@ -3,6 +3,7 @@ package dev.wadi.log.jetstream;
 import dev.wadi.event.Json;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.Consumers;
+import dev.wadi.log.Daemons;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.EventReader;
 import dev.wadi.log.EventWriter;
@@ -34,11 +35,8 @@ public final class JetStreamLog implements EventLog {
      */
     public record Config(NatsAddress address, String environment, String stream, int replicas, String client) {}
 
-    private final ScheduledExecutorService background = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "wadi-jetstream");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService background =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("wadi-jetstream"));
     private final EventStream stream;
     private final JetStreamWriter writer;
     private final JetStreamReader reader;

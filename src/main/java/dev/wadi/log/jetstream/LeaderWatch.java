@@ -1,5 +1,6 @@
 package dev.wadi.log.jetstream;
 
+import dev.wadi.log.Daemons;
 import io.nats.client.Connection;
 import io.nats.client.ForceReconnectOptions;
 import io.nats.client.Message;
@@ -65,9 +66,7 @@ final class LeaderWatch {
         }
         CompletableFuture<Boolean> result = new CompletableFuture<>();
         search = result;
-        Thread thread = new Thread(() -> search(result), "wadi-leader-watch");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.start("wadi-leader-watch", () -> search(result));
         return result;
     }
 

@@ -1,5 +1,6 @@
 package dev.wadi.log.jetstream;
 
+import dev.wadi.log.Daemons;
 import io.nats.client.Connection;
 import io.nats.client.ConnectionListener;
 import java.io.IOException;
@@ -58,9 +59,7 @@ final class PublishLine {
     }
 
     private void startReplacing(Connection lost) {
-        Thread thread = new Thread(() -> replace(lost), "wadi-publish-line");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.start("wadi-publish-line", () -> replace(lost));
     }
 
     private synchronized void replace(Connection lost) {

@@ -3,6 +3,7 @@ package dev.wadi.log.kafka;
 import dev.wadi.event.Rejection;
 import dev.wadi.log.Backlog;
 import dev.wadi.log.Condition;
+import dev.wadi.log.Daemons;
 import dev.wadi.log.EventWriter;
 import dev.wadi.log.Outgoing;
 import dev.wadi.log.Receipt;
@@ -28,11 +29,7 @@ final class KafkaWriter implements EventWriter, AutoCloseable {
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(30);
 
     /** The producer can block, and one thread keeps the order. The backlog bounds its queue. */
-    private final ExecutorService sender = Executors.newSingleThreadExecutor(task -> {
-        Thread thread = new Thread(task, "wadi-kafka-writer");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService sender = Executors.newSingleThreadExecutor(Daemons.named("wadi-kafka-writer"));
 
     private final Backlog backlog = new Backlog();
     private final Identities identities = new Identities();

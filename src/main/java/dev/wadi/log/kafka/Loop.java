@@ -1,5 +1,6 @@
 package dev.wadi.log.kafka;
 
+import dev.wadi.log.Daemons;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,20 +20,17 @@ final class Loop implements AutoCloseable {
 
     /** @param atEnd runs on the same thread */
     Loop(String name, Step step, Runnable atEnd) {
-        thread = new Thread(
-                () -> {
-                    try {
-                        while (!closed) {
-                            attempt(name, step);
-                        }
-                    } catch (InterruptedException e) {
-                        LOG.debug("{} was interrupted", name);
-                    } finally {
-                        atEnd.run();
-                    }
-                },
-                "wadi-kafka-" + name);
-        thread.setDaemon(true);
+        thread = Daemons.named("wadi-kafka-" + name).newThread(() -> {
+            try {
+                while (!closed) {
+                    attempt(name, step);
+                }
+            } catch (InterruptedException e) {
+                LOG.debug("{} was interrupted", name);
+            } finally {
+                atEnd.run();
+            }
+        });
     }
 
     void start() {
