@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads events from JSON in one pass, without building a tree. Any input gives events or a {@link Rejection}. The events share the array that they were read from, which must not change. */
@@ -110,6 +111,22 @@ public final class EventParser {
             return new Head(attributes, -1, false);
         } catch (IOException | Rejection e) {
             return new Head(attributes, -1, false);
+        }
+    }
+
+    /** As {@link #head}, for one string and no further. Empty if there is none. */
+    String attribute(byte[] json, String wanted) {
+        try (JsonParser parser = factory.createParser(json)) {
+            parser.nextToken();
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                if (name.equals(wanted)) {
+                    return Objects.requireNonNullElse(parser.nextTextValue(), "");
+                }
+                parser.nextToken();
+            }
+            return "";
+        } catch (IOException e) {
+            return "";
         }
     }
 

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * than their subject tells, so the other attributes are read on demand, and the data never.
  */
 public final class WrittenEvent extends Event {
+    private static final int MAX_KEPT_SOURCE_CHARS = 128;
+
     private final byte[] json;
     private final String tenant;
     private final String type;
@@ -18,6 +20,9 @@ public final class WrittenEvent extends Event {
 
     /** Attributes can take twenty times their text, which is all that holders count, and are cheaper to read again than to keep. */
     private volatile @Nullable WeakReference<EventParser.Head> head;
+
+    /** Null until it is asked for, and empty if it is too long to keep. */
+    private volatile @Nullable String source;
 
     /** The three values must be those in the text. */
     public WrittenEvent(byte[] json, String tenant, String type, String resource) {
@@ -58,6 +63,18 @@ public final class WrittenEvent extends Event {
     @Override
     public String resource() {
         return resource;
+    }
+
+    /** One subscriber by source has this read for each of its tenant's events, so it spares the other attributes. */
+    @Override
+    public String source() {
+        String kept = source;
+        if (kept == null) {
+            String read = EventParser.ACCEPTED.attribute(json, Attributes.SOURCE);
+            kept = read.length() <= MAX_KEPT_SOURCE_CHARS ? read : "";
+            source = kept;
+        }
+        return kept.isEmpty() ? super.source() : kept;
     }
 
     @Override

@@ -118,6 +118,7 @@ class EventJsonPropertyTest {
             Event placed = Entry.of("e", 42, event, name -> null).event();
             byte[] delivered = placed.toJson();
 
+            assertThat(placed.source()).isEqualTo(event.source());
             assertThat(placed.attributes()).isEqualTo(expected);
             assertThat(Entry.unstamped(placed).toJson())
                     .isEqualTo(Entry.unstamped(event).toJson());
@@ -125,6 +126,16 @@ class EventJsonPropertyTest {
             assertThat(EventParser.ACCEPTED.structured(delivered).attributes()).isEqualTo(expected);
             return true;
         });
+    }
+
+    @Test
+    void aSourceOfAnyLengthIsReadFromTheWrittenText() {
+        for (int length = 0; length < 300; length++) {
+            String source = "/" + "s".repeat(length);
+            Event written = WrittenEvent.of(
+                    ShortForm.complete(new HashMap<>(Map.of("type", "source", "source", source)), null));
+            assertThat(List.of(written.source(), written.source())).containsOnly(source);
+        }
     }
 
     private static void assertIs(Sample sample, Event event) throws IOException {
