@@ -73,7 +73,7 @@ record Rounds(int count, double seconds, double warmUp) {
     }
 
     /** Gives the rounds that found the compilers quiet, which count: a server that is warm already loses no time. */
-    private List<Figures> warm(Meter meter, Callable<Figures> round) throws Exception {
+    List<Figures> warm(Meter meter, Callable<Figures> round) throws Exception {
         List<Figures> stretch = new ArrayList<>();
         double spent = 0;
         while (spent < warmUp) {
