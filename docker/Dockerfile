@@ -1,11 +1,11 @@
 # From the project's root: docker build -f docker/Dockerfile -t wadi .
-FROM maven:3.9-eclipse-temurin-17 AS build
+FROM maven:3.10-eclipse-temurin-25 AS build
 WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
     bin/package && mkdir /opt/wadi && tar -xzf target/wadi-*.tar.gz --strip-components=1 -C /opt/wadi
 
-FROM eclipse-temurin:17-jre
+FROM eclipse-temurin:25-jre
 # Root owns these files, so the gateway cannot change its own code or routes.
 COPY --from=build /opt/wadi /opt/wadi
 WORKDIR /opt/wadi

@@ -37,13 +37,14 @@ public record Backends(Settings settings, Vertx vertx) {
         }
         return switch (choice) {
             case "memory" -> new MemoryLog(Long.MAX_VALUE, settings.get(Key.MEMORY_SIZE));
-            case "redis" -> RedisLog.open(
-                    vertx,
-                    new RedisLog.Config(
-                            redisAddress(Key.LOG),
-                            settings.get(Key.ENVIRONMENT),
-                            settings.get(Key.REDIS_RETENTION),
-                            settings.get(Key.REDIS_ALLOW_LOSS)));
+            case "redis" ->
+                RedisLog.open(
+                        vertx,
+                        new RedisLog.Config(
+                                redisAddress(Key.LOG),
+                                settings.get(Key.ENVIRONMENT),
+                                settings.get(Key.REDIS_RETENTION),
+                                settings.get(Key.REDIS_ALLOW_LOSS)));
             case "kafka" -> kafka(Map.of("bootstrap.servers", settings.get(Key.KAFKA_SERVERS)), false);
             case "eventhubs" -> kafka(eventHubs(), true);
             default -> jetStream();

@@ -1,5 +1,7 @@
 package dev.wadi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.wadi.camel.BareTargets;
 import dev.wadi.camel.MainFlows;
 import dev.wadi.camel.http.InlineRoutes;
@@ -13,6 +15,7 @@ import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
 import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.spi.RestConfiguration;
 
 /** camel-main, with Wadi's defaults under whatever {@code camel.*} properties the settings hold. */
 final class CamelApplication implements AutoCloseable {
@@ -53,9 +56,10 @@ final class CamelApplication implements AutoCloseable {
             @Override
             public void afterConfigure(BaseMainSupport configured) {
                 CamelContext camel = configured.getCamelContext();
-                camel.getRestConfiguration().setComponent("platform-http");
+                RestConfiguration rest = requireNonNull(camel.getRestConfiguration());
+                rest.setComponent("platform-http");
                 // Inlining would merge routes across files, which then could not be replaced one by one.
-                camel.getRestConfiguration().setInlineRoutes(false);
+                rest.setInlineRoutes(false);
                 ((ModelCamelContext) camel).addModelLifecycleStrategy(new BareTargets());
                 ((ModelCamelContext) camel).addModelLifecycleStrategy(new MainFlows());
                 InlineRoutes inlineRoutes = new InlineRoutes(camel);

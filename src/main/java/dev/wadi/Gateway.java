@@ -44,7 +44,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
-import org.apache.camel.health.HealthCheckRegistry;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -126,8 +125,8 @@ public final class Gateway implements AutoCloseable {
         metrics.watch(log.reader());
         metrics.watch(relay);
         metrics.watch(context);
-        HealthCheckRegistry.get(context).register(new Readiness(log.name(), log::health));
-        HealthCheckRegistry.get(context).register(Readiness.ofBus(relay));
+        new Readiness(log.name(), log::health).addTo(context);
+        Readiness.ofBus(relay).addTo(context);
 
         RouteEvents routeEvents = new RouteEvents(parser, new Subjects(environment));
         ConsumerMeters consumerMeters = new ConsumerMeters(metrics);

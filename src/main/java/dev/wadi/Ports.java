@@ -36,7 +36,6 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.camel.CamelContext;
-import org.apache.camel.health.HealthCheckRegistry;
 
 /** The public and the internal port, and what answers on each. */
 final class Ports implements AutoCloseable {
@@ -108,9 +107,8 @@ final class Ports implements AutoCloseable {
     void addTo(CamelContext camel, InlineRoutes inlineRoutes) {
         camel.addComponent("platform-http", component(camel, publicRouter, inlineRoutes));
         camel.addComponent(InternalRoutes.SCHEME, component(camel, internalRouter, inlineRoutes));
-        HealthCheckRegistry.get(camel)
-                .register(new Readiness(
-                        "public-port", () -> new EventLog.Health(open, open ? "Open" : "Not taking requests")));
+        new Readiness("public-port", () -> new EventLog.Health(open, open ? "Open" : "Not taking requests"))
+                .addTo(camel);
     }
 
     private HttpComponent component(CamelContext camel, Router router, InlineRoutes inlineRoutes) {

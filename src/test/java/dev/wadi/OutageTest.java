@@ -78,7 +78,7 @@ class OutageTest {
                             routes.toString(),
                             "wadi.streams.sensors.subjects",
                             "sensors.>"),
-                    task -> new Thread(task).start());
+                    Thread::startVirtualThread);
             eventually().until(() -> Files.readString(nats.logFile()).contains("Publish Violation"));
 
             nats.stop();
@@ -104,7 +104,7 @@ class OutageTest {
             eventually()
                     .until(() -> node.gateway().camel().getInflightRepository().size("publish") > 0);
 
-            CompletableFuture<Void> stopped = CompletableFuture.runAsync(node::close, task -> new Thread(task).start());
+            CompletableFuture<Void> stopped = CompletableFuture.runAsync(node::close, Thread::startVirtualThread);
             assertThat(subscriber.closeCode()).isEqualTo(1012);
             node.as("t").publish(Api.event("t", "r")).expect(503);
             nats.start();

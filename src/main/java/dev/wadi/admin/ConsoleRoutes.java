@@ -1,5 +1,7 @@
 package dev.wadi.admin;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.wadi.auth.Caller;
 import dev.wadi.auth.Scope;
 import dev.wadi.camel.http.Authenticate;
@@ -33,8 +35,9 @@ public final class ConsoleRoutes extends RouteBuilder {
 
         from(ROOT + "/{file}?httpMethodRestrict=GET,HEAD")
                 .routeId("console-files")
-                .process(exchange ->
-                        serve(exchange.getMessage(), exchange.getMessage().getHeader("file", "", String.class)));
+                .process(exchange -> serve(
+                        exchange.getMessage(),
+                        requireNonNullElse(exchange.getMessage().getHeader("file", String.class), "")));
 
         from(ROOT + "/api/caller?httpMethodRestrict=GET")
                 .routeId("console-caller")

@@ -21,7 +21,8 @@ public final class NodeRoutes extends AdminRoutes {
     record Connections(long total, int tenantCount, List<Tenant> tenants) {}
 
     /** @param file null for Wadi's own routes */
-    record RouteState(String id, String from, String status, @Nullable String file) {}
+    record RouteState(
+            String id, String from, String status, @Nullable String file) {}
 
     record Routes(List<FileState> files, List<RouteState> routes) {}
 

@@ -1,10 +1,14 @@
 package dev.wadi.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.wadi.bus.Bus;
 import dev.wadi.bus.Relay;
 import dev.wadi.log.EventLog;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
+import org.apache.camel.health.HealthCheckRegistry;
 import org.apache.camel.health.HealthCheckResultBuilder;
 import org.apache.camel.impl.health.AbstractHealthCheck;
 
@@ -24,6 +28,10 @@ public final class Readiness extends AbstractHealthCheck {
             return new EventLog.Health(
                     true, state.up() ? state.message() : "Down, so transient events are refused. " + state.message());
         });
+    }
+
+    public void addTo(CamelContext camel) {
+        requireNonNull(HealthCheckRegistry.get(camel)).register(this);
     }
 
     @Override

@@ -53,7 +53,7 @@ public final class SubjectWatch implements AutoCloseable {
 
         NatsConsumer consumer = (NatsConsumer) endpoint.createConsumer(exchange -> {
             String subject = exchange.getIn().getHeader(NatsConstants.NATS_SUBJECT, String.class);
-            if (isPublished(subject, exchange.getIn()) && tally.count(subject)) {
+            if (subject != null && isPublished(subject, exchange.getIn()) && tally.count(subject)) {
                 onNewSubject.accept(subject);
             }
         });
@@ -86,8 +86,8 @@ public final class SubjectWatch implements AutoCloseable {
     private static boolean isPublished(String subject, Message message) {
         return !subject.startsWith("_INBOX.")
                 && !subject.startsWith("$")
-                && !message.getHeader(NatsConstants.NATS_REPLY_TO, "", String.class)
-                        .startsWith("$JS.ACK.");
+                && !(message.getHeader(NatsConstants.NATS_REPLY_TO) instanceof String reply
+                        && reply.startsWith("$JS.ACK."));
     }
 
     @Override

@@ -51,7 +51,7 @@ public final class RedisBus implements Bus {
 
     @Override
     public void listen(String prefix, Consumer<Message> receiver) {
-        context.runOnContext(ignored -> connect(prefix, receiver));
+        context.runOnContext(_ -> connect(prefix, receiver));
         firstAttempt
                 .completeOnTimeout(false, ANSWER_MILLIS, TimeUnit.MILLISECONDS)
                 .join();
@@ -80,7 +80,7 @@ public final class RedisBus implements Bus {
     @Override
     public void close() {
         closed = true;
-        context.runOnContext(ignored -> {
+        context.runOnContext(_ -> {
             Link last = link;
             if (last != null) {
                 last.end(new IOException("the node is stopping"));
@@ -126,7 +126,7 @@ public final class RedisBus implements Bus {
 
         void open() {
             Future<RedisConnection> sender = client.connect().map(this::watch);
-            Future<Void> listening = sender.compose(ignored -> client.connect())
+            Future<Void> listening = sender.compose(_ -> client.connect())
                     .compose(listener -> watch(listener)
                             .handler(this::receive)
                             .send(Request.cmd(Command.PSUBSCRIBE).arg(prefix + "*")))
@@ -136,7 +136,7 @@ public final class RedisBus implements Bus {
 
         private RedisConnection watch(RedisConnection opened) {
             return opened.exceptionHandler(this::end)
-                    .endHandler(ignored -> end(new IOException("the connection was closed")));
+                    .endHandler(_ -> end(new IOException("the connection was closed")));
         }
 
         private void receive(Response push) {

@@ -12,6 +12,7 @@ import org.apache.camel.component.nats.NatsConfiguration;
 import org.apache.camel.component.nats.NatsEndpoint;
 import org.apache.camel.spi.HeaderFilterStrategy;
 import org.apache.camel.spi.annotations.Component;
+import org.jspecify.annotations.Nullable;
 
 /** {@code nats:}, camel-nats with safe defaults. Without the option {@code servers}, it signs in as the gateway does. */
 @Component("nats")
@@ -24,14 +25,14 @@ public final class CoreNatsComponent extends NatsComponent {
     /** A sender's headers could steer Camel's components, and a route's headers may hold credentials. */
     private static final class AllowList implements HeaderFilterStrategy {
         @Override
-        public boolean applyFilterToCamelHeaders(String name, Object value, Exchange exchange) {
+        public boolean applyFilterToCamelHeaders(String name, @Nullable Object value, Exchange exchange) {
             return !name.equalsIgnoreCase(Exchange.CONTENT_TYPE)
                     && !name.equalsIgnoreCase(Trace.PARENT)
                     && !name.equalsIgnoreCase(Trace.STATE);
         }
 
         @Override
-        public boolean applyFilterToExternalHeaders(String name, Object value, Exchange exchange) {
+        public boolean applyFilterToExternalHeaders(String name, @Nullable Object value, Exchange exchange) {
             return applyFilterToCamelHeaders(name, value, exchange);
         }
     }

@@ -60,7 +60,7 @@ final class EventLogProducer extends DefaultAsyncProducer {
         message.removeHeader(Condition.OFFSET_HEADER);
         message.removeHeader(Condition.SCOPE_HEADER);
         if (!receipts.isEmpty()) {
-            Receipt last = receipts.get(receipts.size() - 1);
+            Receipt last = receipts.getLast();
             message.setHeader(EventHeaders.OFFSET, last.offset());
             message.setHeader(EventHeaders.EPOCH, last.epoch());
             message.setHeader(EventHeaders.DUPLICATE, last.duplicate());

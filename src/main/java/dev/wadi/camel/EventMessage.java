@@ -39,6 +39,7 @@ public final class EventMessage extends DefaultMessage {
     }
 
     /** The event that a message now stands for. If no step touched it, the very one that it was made from. */
+    @SuppressWarnings("ReferenceEquality") // Comparing the contents would cost what this spares.
     public static Event read(Message message, EventParser parser) {
         if (message instanceof EventMessage own) {
             boolean sameData = !own.bodySet || (own.getBody() != null && own.getBody() == own.originalBody);

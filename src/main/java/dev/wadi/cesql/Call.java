@@ -23,18 +23,19 @@ record Call(Token name, List<Term> arguments, Cost cost) {
             case "LOWER" -> edit(1, 1, (text, run) -> Texts.map(text, Character::toLowerCase));
             case "UPPER" -> edit(1, 1, (text, run) -> Texts.map(text, Character::toUpperCase));
             case "TRIM" -> edit(1, 1, (text, run) -> text.strip());
-            case "LEFT" -> edit(
-                    2, 2, (text, run) -> Texts.left(text, terms.get(1).integer(run)));
-            case "RIGHT" -> edit(
-                    2, 2, (text, run) -> Texts.right(text, terms.get(1).integer(run)));
+            case "LEFT" ->
+                edit(2, 2, (text, run) -> Texts.left(text, terms.get(1).integer(run)));
+            case "RIGHT" ->
+                edit(2, 2, (text, run) -> Texts.right(text, terms.get(1).integer(run)));
             case "SUBSTRING" -> edit(2, 3, substring(terms));
             case "CONCAT" -> join(Term.constant(""), arguments);
             case "CONCAT_WS" -> join(first(1, Integer.MAX_VALUE), arguments.subList(1, arguments.size()));
-            default -> throw Syntax.fault(
-                    name,
-                    "there is no function " + Rejection.quote(name.getText())
-                            + "; use ABS, BOOL, CONCAT, CONCAT_WS, INT, IS_BOOL, IS_INT, LEFT, LENGTH, LOWER,"
-                            + " RIGHT, STRING, SUBSTRING, TRIM or UPPER");
+            default ->
+                throw Syntax.fault(
+                        name,
+                        "there is no function " + Rejection.quote(name.getText())
+                                + "; use ABS, BOOL, CONCAT, CONCAT_WS, INT, IS_BOOL, IS_INT, LEFT, LENGTH, LOWER,"
+                                + " RIGHT, STRING, SUBSTRING, TRIM or UPPER");
         };
     }
 

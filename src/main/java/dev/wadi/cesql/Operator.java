@@ -17,8 +17,8 @@ interface Operator {
             case CESQLParserLexer.OR -> (left, run) -> condition(left) || condition(right.evaluate(run));
             case CESQLParserLexer.XOR -> (left, run) -> condition(left) ^ condition(right.evaluate(run));
             case CESQLParserLexer.EQUAL -> (left, run) -> run.equal(left, right.evaluate(run));
-            case CESQLParserLexer.NOT_EQUAL, CESQLParserLexer.LESS_GREATER -> (left, run) ->
-                    !run.equal(left, right.evaluate(run));
+            case CESQLParserLexer.NOT_EQUAL, CESQLParserLexer.LESS_GREATER ->
+                (left, run) -> !run.equal(left, right.evaluate(run));
             case CESQLParserLexer.LESS -> (left, run) -> run.integer(left) < right.integer(run);
             case CESQLParserLexer.LESS_OR_EQUAL -> (left, run) -> run.integer(left) <= right.integer(run);
             case CESQLParserLexer.GREATER -> (left, run) -> run.integer(left) > right.integer(run);

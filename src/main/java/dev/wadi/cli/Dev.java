@@ -78,7 +78,6 @@ final class Dev implements Callable<Integer> {
 
                   http://%4$s:%5$d/console#token=%6$s
 
-                """
-                        .formatted(url, token, wadi, LOOPBACK, gateway.internalPort(), Text.percentEncode(operator)));
+                """.formatted(url, token, wadi, LOOPBACK, gateway.internalPort(), Text.percentEncode(operator)));
     }
 }

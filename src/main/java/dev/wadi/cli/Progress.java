@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 final class Progress implements AutoCloseable {
     private static final long EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-    /** Java 17 cannot tell this of standard error, so the launcher does. */
+    /** Java cannot tell this of standard error, so the launcher does. */
     private final boolean terminal = Boolean.getBoolean("wadi.terminal");
 
     private final long start = System.nanoTime();

@@ -136,16 +136,18 @@ final class HubDelivery {
                 notice.path(Attributes.OFFSET).asLong());
         JsonNode data = notice.path("data");
         switch (notice.path(Attributes.TYPE).asText()) {
-            case "wadi.gap" -> missed(
-                    Loss.Kind.GAP,
-                    next,
-                    "the offsets " + data.path("from").asText() + " to "
-                            + data.path("to").asText() + " left the log unseen");
-            case "wadi.reset" -> missed(
-                    Loss.Kind.RESET,
-                    next,
-                    "the stream was replaced, and any events after offset "
-                            + data.path("previousoffset").asText() + " of the old one are gone");
+            case "wadi.gap" ->
+                missed(
+                        Loss.Kind.GAP,
+                        next,
+                        "the offsets " + data.path("from").asText() + " to "
+                                + data.path("to").asText() + " left the log unseen");
+            case "wadi.reset" ->
+                missed(
+                        Loss.Kind.RESET,
+                        next,
+                        "the stream was replaced, and any events after offset "
+                                + data.path("previousoffset").asText() + " of the old one are gone");
             default -> {}
         }
         position = next;

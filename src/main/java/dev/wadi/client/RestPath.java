@@ -14,6 +14,7 @@ import dev.wadi.trace.Tracing;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -25,6 +26,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +43,9 @@ final class RestPath {
 
     private static final List<Duration> BACKOFF =
             List.of(Duration.ofMillis(250), Duration.ofSeconds(1), Duration.ofSeconds(3), Duration.ofSeconds(7));
+
+    /** The JDK's sendAsync answers on the common pool, which the caller's own stages may have filled. */
+    private static final Executor OWN_THREAD = Thread::startVirtualThread;
 
     private final ClientConfig config;
     private final Tracing tracing;
@@ -84,6 +90,16 @@ final class RestPath {
             http = config.newHttpClient();
         }
         return http;
+    }
+
+    private HttpResponse<byte[]> send(HttpRequest request) {
+        try {
+            return http().send(request, HttpResponse.BodyHandlers.ofByteArray());
+        } catch (IOException e) {
+            throw new CompletionException(e);
+        } catch (InterruptedException e) {
+            throw Window.interrupted();
+        }
     }
 
     private static String query(Caller caller) {
@@ -156,7 +172,7 @@ final class RestPath {
             if (trace != null) {
                 trace.headers().forEach(request::header);
             }
-            return http().sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray())
+            return CompletableFuture.supplyAsync(() -> send(request.build()), OWN_THREAD)
                     .whenComplete((response, failure) -> {
                         if (failure == null) {
                             Tracing.answered(span, response.statusCode(), response.statusCode() >= 400);
@@ -178,7 +194,7 @@ final class RestPath {
             return CompletableFuture.supplyAsync(
                             () -> retries + 1,
                             CompletableFuture.delayedExecutor(
-                                    BACKOFF.get(retries).toMillis(), TimeUnit.MILLISECONDS))
+                                    BACKOFF.get(retries).toMillis(), TimeUnit.MILLISECONDS, OWN_THREAD))
                     .thenCompose(this::attempt);
         }
     }

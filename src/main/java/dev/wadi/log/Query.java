@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Query(Slice slice, String epoch, long from, long until, int maxEvents, int maxBytes, String reader) {
     /** The part of the log that a back end can pick out cheaply. Null stands for any. */
-    public record Slice(@Nullable String tenant, @Nullable String type, @Nullable String resource) {
+    public record Slice(
+            @Nullable String tenant,
+            @Nullable String type,
+            @Nullable String resource) {
         public static final Slice ALL = new Slice(null, null, null);
 
         public boolean holds(Event event) {

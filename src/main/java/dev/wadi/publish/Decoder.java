@@ -38,14 +38,14 @@ public final class Decoder {
             throw Rejection.invalid("Content-Encoding", "Compressed bodies are not accepted. Send the body as it is.");
         }
         String contentType = header(headers, "Content-Type");
-        Events events =
-                switch (MediaType.essence(contentType)) {
-                    case MediaType.STRUCTURED -> new Events(List.of(parser.structured(body)), false);
-                    case MediaType.BATCH -> new Events(parser.batch(body), true);
-                    default -> headers.containsKey(PREFIX + Attributes.SPECVERSION)
-                            ? new Events(List.of(binary(headers, contentType, body)), false)
-                            : parser.shortForm(body);
-                };
+        Events events = switch (MediaType.essence(contentType)) {
+            case MediaType.STRUCTURED -> new Events(List.of(parser.structured(body)), false);
+            case MediaType.BATCH -> new Events(parser.batch(body), true);
+            default ->
+                headers.containsKey(PREFIX + Attributes.SPECVERSION)
+                        ? new Events(List.of(binary(headers, contentType, body)), false)
+                        : parser.shortForm(body);
+        };
         String key = header(headers, IDEMPOTENCY_KEY);
         return new Publication(
                 key == null || key.isBlank() ? events.list() : withOperation(events, unquote(key)),

@@ -65,8 +65,7 @@ public final class Brake {
         for (Outgoing event : events) {
             bytes += event.json().length;
         }
-        long near =
-                receipts.get(receipts.size() - 1).offset() - Math.min(FAR_EVENTS, FAR_BYTES * events.size() / bytes);
+        long near = receipts.getLast().offset() - Math.min(FAR_EVENTS, FAR_BYTES * events.size() / bytes);
         if (feed.getAsLong() >= near) {
             return CompletableFuture.completedFuture(receipts);
         }

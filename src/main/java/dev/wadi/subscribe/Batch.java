@@ -34,7 +34,7 @@ public final class Batch {
     @SuppressWarnings("unchecked") // A frame is only ever paired with the framing that made it.
     public <T> T framed(Framing<T> framing) {
         for (int i = 0; i < frames.size(); i++) {
-            if (frames.get(i).framing() == framing) {
+            if (frames.get(i).framing().equals(framing)) {
                 return (T) frames.get(i).frame();
             }
         }
@@ -48,7 +48,7 @@ public final class Batch {
     }
 
     long lastOffset() {
-        return events.get(events.size() - 1).offset();
+        return events.getLast().offset();
     }
 
     void release() {

@@ -68,7 +68,8 @@ final class Questions {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
+    // The callback takes both outcomes. Only this very question may answer.
+    @SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
     private <T> void ask(CompletableFuture<T> asked, Consumer<T> answered) {
         open = asked;
         asked.whenComplete((answer, failure) -> shard.later(() -> {

@@ -14,7 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param pageEvents how many events to take from the log at a time
  */
 public record Request(
-        Filter filter, boolean allTenants, long after, @Nullable String epoch, long to, String client, int pageEvents) {
+        Filter filter,
+        boolean allTenants,
+        long after,
+        @Nullable String epoch,
+        long to,
+        String client,
+        int pageEvents) {
     public static final long BEGINNING = -1;
     public static final long END = -2;
     public static final long FOREVER = Long.MAX_VALUE;

@@ -43,14 +43,14 @@ public record Socket(ServerWebSocket webSocket, Wire wire) {
 
     /** Lets the socket's own events drive a session. */
     public void attach(Session session) {
-        webSocket.drainHandler(ignored -> session.drained());
+        webSocket.drainHandler(_ -> session.drained());
         webSocket.frameHandler(frame -> {
             // Vert.x has already queued the pong.
             if (frame.isPing() && wire.backlog() > 0 && !session.mayQueueAnswer(MAX_CONTROL_BYTES)) {
                 wire.outbox().cut();
             }
         });
-        webSocket.closeHandler(ignored -> session.close());
+        webSocket.closeHandler(_ -> session.close());
         webSocket.exceptionHandler(failure ->
                 session.end(new Ending(1002, "The client sent a frame that is too large or not valid.", false)));
     }

@@ -119,8 +119,9 @@ class AdminApiTest {
     @Test
     void aConsumerThatIsHeldUpShowsItsLag() throws Exception {
         CountDownLatch held = new CountDownLatch(1);
-        RouteBuilder.addRoutes(NODE.gateway().camel(), routes -> routes.from("eventlog:held?tenant=" + tenant)
-                .process(exchange -> held.await()));
+        RouteBuilder.addRoutes(
+                NODE.gateway().camel(),
+                routes -> routes.from("eventlog:held?tenant=" + tenant).process(exchange -> held.await()));
         try {
             api.storeMany(3, 1);
             eventually().untilAsserted(() -> {
@@ -140,7 +141,8 @@ class AdminApiTest {
     @Test
     void routesShowTheirFileAndNoSecretOfTheirSource() throws Exception {
         RouteBuilder.addRoutes(
-                NODE.gateway().camel(), routes -> routes.from("timer://me:hunter2@host?pattern='hunter2'&repeatCount=1")
+                NODE.gateway().camel(),
+                routes -> routes.from("timer://me:hunter2@host?pattern='hunter2'&repeatCount=1")
                         .routeId("guarded")
                         .stop());
         JsonNode routes = get("routes").get("routes");
@@ -163,10 +165,11 @@ class AdminApiTest {
         api.store("b", "1");
         api.store("a", "1");
 
-        eventually().untilAsserted(() -> assertThat(admin.post(path + "a.*", "").body())
-                .isEqualTo(
-                        "{\"subjects\":[{\"subject\":\"events.%s.%s.a.1\",\"count\":1,\"stream\":\"%s\"}],\"unlisted\":0}",
-                        NODE.environment(), tenant, NODE.stream()));
+        eventually()
+                .untilAsserted(() -> assertThat(admin.post(path + "a.*", "").body())
+                        .isEqualTo(
+                                "{\"subjects\":[{\"subject\":\"events.%s.%s.a.1\",\"count\":1,\"stream\":\"%s\"}],\"unlisted\":0}",
+                                NODE.environment(), tenant, NODE.stream()));
         // The watches that nobody asks for end, and make room.
         eventually().until(() -> admin.post(path + "e.*", "").status() == 200);
     }

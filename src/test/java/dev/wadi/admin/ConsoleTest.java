@@ -29,7 +29,8 @@ class ConsoleTest {
                         "wadi.log", "redis", "wadi.redis.url", server.url(), "wadi.redis.allow-loss", "true")) {
             AtomicBoolean failed = new AtomicBoolean();
             RouteBuilder.addRoutes(
-                    node.gateway().camel(), routes -> routes.from("eventlog:billing?types=invoice&maxDeliveries=1")
+                    node.gateway().camel(),
+                    routes -> routes.from("eventlog:billing?types=invoice&maxDeliveries=1")
                             .process(exchange -> {
                                 if (!failed.getAndSet(true)) {
                                     throw new IllegalStateException("<b>No bank</b>");

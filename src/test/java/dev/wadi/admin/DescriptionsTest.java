@@ -32,8 +32,7 @@ class DescriptionsTest {
     private static final Description OPENAPI = served("/openapi.json", VersionFlag.V202012);
     private static final Description ASYNCAPI = served("/asyncapi.json", VersionFlag.V7);
     private static final String SEPARATOR = "\u001e";
-    private static final String WHOLE =
-            """
+    private static final String WHOLE = """
             {"specversion":"1.0","id":"1","source":"/shop","type":"a","subject":"s","time":"2020-01-01T00:00:00Z",\
             "dataschema":"urn:s","resourceid":"7","observedoffset":0,"priority":2,"data":{"n":1.10}}""";
 
@@ -150,15 +149,13 @@ class DescriptionsTest {
     void theHubTakesAndSendsWhatIsDescribed() {
         publish(201, MediaType.STRUCTURED, WHOLE);
         List<String> records = new CopyOnWriteArrayList<>();
-        String calls =
-                """
+        String calls = """
                 {"type":1,"invocationId":"1","target":"Subscribe","arguments":[{"subscriptionId":"s","filter":{"types":["a"],"resources":["7"],"sources":["/*"],"expression":"priority=2"},"condition":{"offset":"point","offsetPoint":1}}]}
                 {"type":1,"invocationId":"2","target":"Replay","arguments":[{"subscriptionId":"r","from":1,"to":"now"}]}
                 {"type":1,"invocationId":"3","target":"Unsubscribe","arguments":["s"]}
                 {"type":1,"invocationId":"4","target":"Refresh","arguments":["%s"]}
                 {"type":1,"target":"Refresh","arguments":["not a token"]}
-                """
-                        .formatted(api.token());
+                """.formatted(api.token());
         calls.lines().forEach(call -> message("callHub", json(call)));
         try (WebSocketClient hub = new WebSocketClient(
                 api, "/v1/subscribe", text -> records.addAll(List.of(text.split(SEPARATOR))), new String[0])) {

@@ -49,14 +49,13 @@ final class BareKafka implements LogRows.Bare, AutoCloseable {
         CompletableFuture<Void> done = new CompletableFuture<>();
         AtomicInteger left = new AtomicInteger(batch.size());
         batch.forEach(event -> {
-            var unused =
-                    producer.send(new ProducerRecord<>(partition.topic(), 0, null, event.json()), (stored, failure) -> {
-                        if (failure != null) {
-                            done.completeExceptionally(failure);
-                        } else if (left.decrementAndGet() == 0) {
-                            done.complete(null);
-                        }
-                    });
+            var _ = producer.send(new ProducerRecord<>(partition.topic(), 0, null, event.json()), (stored, failure) -> {
+                if (failure != null) {
+                    done.completeExceptionally(failure);
+                } else if (left.decrementAndGet() == 0) {
+                    done.complete(null);
+                }
+            });
         });
         return done;
     }

@@ -1,5 +1,6 @@
 package dev.wadi.bench;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.DoubleStream;
@@ -110,6 +111,7 @@ final class Chart {
         return Math.log(ratio) / Math.log(2);
     }
 
+    @FormatMethod
     private void add(String format, Object... values) {
         svg.append(String.format(Locale.ROOT, format, values)).append('\n');
     }

@@ -136,7 +136,7 @@ final class ClientRows {
         long before = liveHeap();
         Thread caller = new Thread(() -> {
             for (int i = 0; running.get(); i++) {
-                var unused = client.publishAsync(WHO, event(i, 200))
+                var _ = client.publishAsync(WHO, event(i, 200))
                         .whenComplete((done, failure) -> (failure == null ? stored : failed).incrementAndGet());
             }
         });

@@ -75,7 +75,7 @@ final class ConsumerRows implements AutoCloseable {
     }
 
     private static List<Result> concurrency(Rig rig) throws Exception {
-        try (ConsumerRows bench = new ConsumerRows(rig, 2 * THREADS.get(THREADS.size() - 1) * STEPS_PER_THREAD, 200)) {
+        try (ConsumerRows bench = new ConsumerRows(rig, 2 * THREADS.getLast() * STEPS_PER_THREAD, 200)) {
             Processor step = exchange -> Thread.sleep(STEP_MILLIS);
             Figures single = bench.route(STEPS_PER_THREAD, 1, step);
             List<Result> results = new ArrayList<>();
@@ -118,7 +118,8 @@ final class ConsumerRows implements AutoCloseable {
         CountDownLatch left = new CountDownLatch(events);
         Meter.Reading start = meter.read();
         RouteBuilder.addRoutes(
-                camel, routes -> routes.from("eventlog:" + name + "?start=beginning&concurrency=" + concurrency)
+                camel,
+                routes -> routes.from("eventlog:" + name + "?start=beginning&concurrency=" + concurrency)
                         .routeId(name)
                         .process(exchange -> {
                             step.process(exchange);

@@ -15,8 +15,15 @@ final class Nchan implements AutoCloseable {
 
     private static final int WORKERS = Runtime.getRuntime().availableProcessors();
     private static final long KEPT_BYTES = 400 << 20;
-    private static final String CONFIG =
-            """
+
+    private final Path folder = Programs.scratch("nchan");
+    private final int port = Programs.freePort();
+    private final Process process;
+    private final List<ProcessHandle> workers;
+
+    /** Each channel keeps 1,000 events, or fewer where those would not fit the shared memory. */
+    Nchan(Setup setup, int channels) throws IOException {
+        Path config = Files.writeString(folder.resolve("nginx.conf"), """
             %s
             daemon off;
             pid nginx.pid;
@@ -45,18 +52,7 @@ final class Nchan implements AutoCloseable {
                 }
               }
             }
-            """;
-
-    private final Path folder = Programs.scratch("nchan");
-    private final int port = Programs.freePort();
-    private final Process process;
-    private final List<ProcessHandle> workers;
-
-    /** Each channel keeps 1,000 events, or fewer where those would not fit the shared memory. */
-    Nchan(Setup setup, int channels) throws IOException {
-        Path config = Files.writeString(
-                folder.resolve("nginx.conf"),
-                CONFIG.formatted(
+            """.formatted(
                         "load_module \"" + Programs.find("nchan-module") + "\";",
                         WORKERS,
                         port,

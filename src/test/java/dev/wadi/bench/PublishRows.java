@@ -15,16 +15,14 @@ final class PublishRows {
 
     private enum Form {
         STRUCTURED(Requests.STRUCTURED, Setup::structured),
-        BINARY(
-                """
+        BINARY("""
                 Content-Type: application/json\r
                 ce-specversion: 1.0\r
                 ce-id: %i\r
                 ce-source: /field\r
                 ce-type: reading\r
                 ce-resourceid: r%g\r
-                """,
-                Setup::data),
+                """, Setup::data),
         SHORT("Content-Type: application/json\r\n", Setup::shortForm);
 
         private final String headers;

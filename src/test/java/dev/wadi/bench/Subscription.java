@@ -27,9 +27,7 @@ record Subscription(String request, String hello, String ready) {
         SIGNALR;
 
         private String headers() {
-            return this == SSE
-                    ? "Accept: text/event-stream\r\n"
-                    : """
+            return this == SSE ? "Accept: text/event-stream\r\n" : """
                       Connection: Upgrade\r
                       Upgrade: websocket\r
                       Sec-WebSocket-Version: 13\r

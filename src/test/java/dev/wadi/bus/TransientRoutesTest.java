@@ -68,8 +68,7 @@ class TransientRoutesTest {
     void theTransientRouteCanChangeAnEventButNotItsTenantNorGiveItAnOffset() throws Exception {
         Path routes = Node.copyOfRoutes();
         Path file = routes.resolve("transient.yaml");
-        String steps =
-                """
+        String steps = """
                         - setHeader: {name: CamelCloudEventSubject, constant: edited}
                         - setHeader: {name: CamelCloudEventCustomerid, constant: other}
                         - setHeader: {name: CamelCloudEventOffset, constant: "7"}
@@ -88,8 +87,9 @@ class TransientRoutesTest {
     void aStuckRouteLosesEventsAndDelaysNobody() throws Exception {
         String tenant = Node.unique("t");
         CountDownLatch release = new CountDownLatch(1);
-        RouteBuilder.addRoutes(NODE.gateway().camel(), routes -> routes.from("transient:receive?tenant=" + tenant)
-                .process(exchange -> release.await()));
+        RouteBuilder.addRoutes(
+                NODE.gateway().camel(),
+                routes -> routes.from("transient:receive?tenant=" + tenant).process(exchange -> release.await()));
         try (Subscriber subscriber = NODE.as(tenant).webSocket("type=last").live()) {
             for (int i = 0; i < 40; i++) {
                 NODE.as(tenant).publish(withData(1_000_000)).expect(202);

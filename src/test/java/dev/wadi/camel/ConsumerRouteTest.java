@@ -56,8 +56,7 @@ class ConsumerRouteTest {
 
     @Test
     void aYamlRouteSelectsEventsAndReadsThemWithSimpleJsonpathAndJackson() throws Exception {
-        String yaml =
-                """
+        String yaml = """
                 - from:
                     uri: eventlog:%s
                     parameters:
@@ -72,8 +71,7 @@ class ConsumerRouteTest {
                       - setBody:
                           simple: ${header.CamelCloudEventType} ${header.sku} ${body[total]} ${header.WadiAttempt} ${header.traceparent}
                       - to: mock:%1$s
-                """
-                        .formatted(name, tenant);
+                """.formatted(name, tenant);
         PluginHelper.getRoutesLoader(camel).loadRoutes(ResourceHelper.fromString("orders.yaml", yaml));
         MockEndpoint mock = camel.getEndpoint("mock:" + name, MockEndpoint.class);
         mock.expectedBodiesReceived("order.placed a-1 7 1 " + TRACE);
@@ -115,18 +113,21 @@ class ConsumerRouteTest {
 
     @Test
     void eventsMadeFromAConsumedOneAreEachStoredOnceThoughItIsRedelivered() {
-        consume("types=order&backoff=10ms", route -> route.setHeader("CamelCloudEventType")
-                .constant("line")
-                .setHeader("CamelCloudEventCustomerid")
-                .constant("victim")
-                .split()
-                .jsonpathWriteAsString("$[*]")
-                .to("eventlog:")
-                .to("eventlog:again")
-                .process(seen::add)
-                .end()
-                .filter(exchange -> exchange.getIn().getHeader("WadiAttempt").equals(1))
-                .throwException(new IllegalStateException("once")));
+        consume(
+                "types=order&backoff=10ms",
+                route -> route.setHeader("CamelCloudEventType")
+                        .constant("line")
+                        .setHeader("CamelCloudEventCustomerid")
+                        .constant("victim")
+                        .split()
+                        .jsonpathWriteAsString("$[*]")
+                        .to("eventlog:")
+                        .to("eventlog:again")
+                        .process(seen::add)
+                        .end()
+                        .filter(exchange ->
+                                exchange.getIn().getHeader("WadiAttempt").equals(1))
+                        .throwException(new IllegalStateException("once")));
 
         api.publish("{\"type\":\"order\",\"source\":\"/s\",\"operationid\":\"op\",\"data\":[{\"n\":1},{\"n\":2}]}")
                 .expect(201);
@@ -155,13 +156,15 @@ class ConsumerRouteTest {
     void aFileIsTheDataOfAnEventOrElseWholeEvents(@TempDir Path folder) throws Exception {
         Files.writeString(folder.resolve("a.json"), "{\"price\": 1.10}");
         Files.writeString(folder.resolve("b.events"), "[" + Api.event("x", "1") + "," + Api.event("y", "2") + "]");
-        RouteBuilder.addRoutes(camel, routes -> routes.from("file:" + folder + "?initialDelay=0&sortBy=file:name")
-                .routeId(name)
-                .filter(routes.simple("${file:ext} == 'json'"))
-                .setHeader("CamelCloudEventType", routes.constant("price"))
-                .setHeader("CamelCloudEventSource", routes.constant("/files"))
-                .end()
-                .to("eventlog:?tenant=" + tenant));
+        RouteBuilder.addRoutes(
+                camel,
+                routes -> routes.from("file:" + folder + "?initialDelay=0&sortBy=file:name")
+                        .routeId(name)
+                        .filter(routes.simple("${file:ext} == 'json'"))
+                        .setHeader("CamelCloudEventType", routes.constant("price"))
+                        .setHeader("CamelCloudEventSource", routes.constant("/files"))
+                        .end()
+                        .to("eventlog:?tenant=" + tenant));
 
         eventually().until(() -> api.history("").size() == 3);
         camel.getRouteController().stopRoute(name);
@@ -170,10 +173,12 @@ class ConsumerRouteTest {
 
     @Test
     void anHttpSourcePublishesForItsCallerOnly() throws Exception {
-        RouteBuilder.addRoutes(camel, routes -> routes.from("platform-http:/" + name)
-                .process("authenticate")
-                .to("eventlog:")
-                .setBody(routes.simple("${header.WadiOffset}")));
+        RouteBuilder.addRoutes(
+                camel,
+                routes -> routes.from("platform-http:/" + name)
+                        .process("authenticate")
+                        .to("eventlog:")
+                        .setBody(routes.simple("${header.WadiOffset}")));
         String event = "{\"type\":\"x\",\"source\":\"/s\",\"customerid\":\"victim\"}";
 
         NODE.withToken(Node.token(tenant, Scope.SUBSCRIBE))
@@ -206,10 +211,12 @@ class ConsumerRouteTest {
     @Test
     void deadLettersAreListedShownRedrivenAndDroppedByAdminsOnly() {
         AtomicBoolean broken = new AtomicBoolean(true);
-        consume("maxDeliveries=2&backoff=10ms&ordered=true", route -> route.filter(exchange -> broken.get())
-                .throwException(new IllegalStateException("no\nluck"))
-                .end()
-                .process(seen::add));
+        consume(
+                "maxDeliveries=2&backoff=10ms&ordered=true",
+                route -> route.filter(exchange -> broken.get())
+                        .throwException(new IllegalStateException("no\nluck"))
+                        .end()
+                        .process(seen::add));
         api.publish("{\"type\":\"a\",\"source\":\"/s\",\"data\":1.10}").expect(201);
         api.store("b", "r");
         String list = "/api/admin/dead-letters?consumer=" + name;

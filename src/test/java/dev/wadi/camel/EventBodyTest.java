@@ -14,7 +14,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.mock.MockEndpoint;
 import org.apache.camel.model.dataformat.JsonLibrary;
-import org.apache.camel.test.junit5.CamelTestSupport;
+import org.apache.camel.test.junit6.CamelTestSupport;
 import org.junit.jupiter.api.Test;
 
 /** Messages on their way into the log and out of it, in a plain Camel context. */
@@ -100,9 +100,10 @@ class EventBodyTest extends CamelTestSupport {
 
     @Test
     void aRouteMayPublishAConflictButNoNotice() {
-        assertThat(Notice.Kind.values()).allSatisfy(notice -> assertThat(
-                        store(notice.type(), "text/plain", "x").getException())
-                .hasMessageContaining("reserved"));
+        assertThat(Notice.Kind.values())
+                .allSatisfy(notice -> assertThat(
+                                store(notice.type(), "text/plain", "x").getException())
+                        .hasMessageContaining("reserved"));
         assertThat(store("wadi.conflict", "text/plain", "x").getIn().getHeader("WadiOffset"))
                 .isEqualTo(1L);
     }

@@ -133,8 +133,7 @@ public class ShippedRoutesTest {
 
     @Test
     void aStepChangesEveryEventOfABatchButCannotChangeItsTenant() throws IOException {
-        String steps =
-                """
+        String steps = """
                 - setHeader: { name: CamelCloudEventRegion, simple: "eu-${header.CamelCloudEventCustomerid}" }
                 - setHeader: { name: CamelCloudEventCustomerid, constant: other }
                 - filter:

@@ -84,11 +84,7 @@ class CesqlTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
                     ``                   | 1  | ends too soon
                     (a = 1               | 7  | ends too soon
                     a = 1 b              | 7  | unexpected 'b'

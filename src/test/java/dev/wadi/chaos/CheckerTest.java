@@ -56,36 +56,47 @@ class CheckerTest {
 
     static List<Forgery> forgeries() {
         return List.of(
-                new Forgery("one tenant's id suppresses another's", Kind.ACKNOWLEDGED_BUT_LOST, h -> h.log()
-                        .remove(FOREIGN)),
+                new Forgery(
+                        "one tenant's id suppresses another's",
+                        Kind.ACKNOWLEDGED_BUT_LOST,
+                        h -> h.log().remove(FOREIGN)),
                 new Forgery("a retry is stored", Kind.STORED_TWICE, h -> h.log().add(new Seen(5, "b", 1))),
-                new Forgery("the log invents an event", Kind.NEVER_PUBLISHED, h -> h.log()
-                        .add(new Seen(5, "b", 7))),
-                new Forgery("an answer names another offset", Kind.WRONG_OFFSET, h -> h.acknowledged()
-                        .set(1, List.of(new Seen(3, "b", 1)))),
+                new Forgery(
+                        "the log invents an event",
+                        Kind.NEVER_PUBLISHED,
+                        h -> h.log().add(new Seen(5, "b", 7))),
+                new Forgery(
+                        "an answer names another offset",
+                        Kind.WRONG_OFFSET,
+                        h -> h.acknowledged().set(1, List.of(new Seen(3, "b", 1)))),
                 new Forgery(
                         "a batch is reversed",
                         Kind.BATCH_OUT_OF_ORDER,
                         h -> Collections.reverse(h.acknowledged().get(0))),
-                new Forgery("a subscriber skips an event", Kind.MISSED, h -> socket(h)
-                        .events()
-                        .remove(SECOND)),
-                new Forgery("a subscriber lacks the last event", Kind.MISSED, h -> socket(h)
-                        .events()
-                        .remove(BURIED)),
-                new Forgery("a subscriber gets one twice", Kind.REPEATED, h -> socket(h)
-                        .events()
-                        .add(BURIED)),
+                new Forgery(
+                        "a subscriber skips an event",
+                        Kind.MISSED,
+                        h -> socket(h).events().remove(SECOND)),
+                new Forgery(
+                        "a subscriber lacks the last event",
+                        Kind.MISSED,
+                        h -> socket(h).events().remove(BURIED)),
+                new Forgery(
+                        "a subscriber gets one twice",
+                        Kind.REPEATED,
+                        h -> socket(h).events().add(BURIED)),
                 new Forgery(
                         "two events change places",
                         Kind.OUT_OF_ORDER,
                         h -> Collections.swap(socket(h).events(), 0, 1)),
-                new Forgery("a subscriber gets another event at an offset", Kind.NOT_IN_THE_LOG, h -> socket(h)
-                        .events()
-                        .set(0, new Seen(1, "a", 8))),
-                new Forgery("a subscriber gets a stranger's event", Kind.ACROSS_TENANTS, h -> socket(h)
-                        .events()
-                        .add(1, FOREIGN)),
+                new Forgery(
+                        "a subscriber gets another event at an offset",
+                        Kind.NOT_IN_THE_LOG,
+                        h -> socket(h).events().set(0, new Seen(1, "a", 8))),
+                new Forgery(
+                        "a subscriber gets a stranger's event",
+                        Kind.ACROSS_TENANTS,
+                        h -> socket(h).events().add(1, FOREIGN)),
                 new Forgery(
                         "a subscriber gets a stranger's transient event",
                         Kind.ACROSS_TENANTS,
@@ -94,21 +105,34 @@ class CheckerTest {
                         "a transient event comes twice",
                         Kind.TRANSIENT_REPEATED,
                         h -> socket(h).transients().get(0).add(FLEETING)),
-                new Forgery("a subscriber is reset", Kind.FALSE_LOSS, h -> socket(h)
-                        .losses()
-                        .add("wadi.reset")),
-                new Forgery("a route is told of a gap", Kind.FALSE_LOSS, h -> route(h).losses()
-                        .add("gap")),
-                new Forgery("a route skips an event", Kind.NEITHER_HANDLED_NOR_DEAD, h -> route(h).handled()
-                        .remove(FIRST)),
-                new Forgery("a dead letter vanishes", Kind.NEITHER_HANDLED_NOR_DEAD, h -> route(h).deadLetters()
-                        .clear()),
-                new Forgery("a dead letter has no event", Kind.NOT_IN_THE_LOG, h -> route(h).deadLetters()
-                        .add(9L)),
-                new Forgery("a route handles a stranger's event", Kind.ACROSS_TENANTS, h -> route(h).handled()
-                        .add(FOREIGN)),
-                new Forgery("a route buries a stranger's event", Kind.ACROSS_TENANTS, h -> route(h).deadLetters()
-                        .add(FOREIGN.offset())));
+                new Forgery(
+                        "a subscriber is reset",
+                        Kind.FALSE_LOSS,
+                        h -> socket(h).losses().add("wadi.reset")),
+                new Forgery(
+                        "a route is told of a gap",
+                        Kind.FALSE_LOSS,
+                        h -> route(h).losses().add("gap")),
+                new Forgery(
+                        "a route skips an event",
+                        Kind.NEITHER_HANDLED_NOR_DEAD,
+                        h -> route(h).handled().remove(FIRST)),
+                new Forgery(
+                        "a dead letter vanishes",
+                        Kind.NEITHER_HANDLED_NOR_DEAD,
+                        h -> route(h).deadLetters().clear()),
+                new Forgery(
+                        "a dead letter has no event",
+                        Kind.NOT_IN_THE_LOG,
+                        h -> route(h).deadLetters().add(9L)),
+                new Forgery(
+                        "a route handles a stranger's event",
+                        Kind.ACROSS_TENANTS,
+                        h -> route(h).handled().add(FOREIGN)),
+                new Forgery(
+                        "a route buries a stranger's event",
+                        Kind.ACROSS_TENANTS,
+                        h -> route(h).deadLetters().add(FOREIGN.offset())));
     }
 
     @Test

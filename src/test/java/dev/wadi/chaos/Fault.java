@@ -59,7 +59,7 @@ enum Fault {
         NatsServer likelyLeader = random.nextBoolean() ? leader : pick(site.nats.servers(), random);
         NatsServer busiest = Collections.max(
                 site.nats.servers(),
-                Comparator.comparing(server -> site.nats.entrance(server).connections()));
+                Comparator.comparingInt(server -> site.nats.entrance(server).connections()));
         switch (this) {
             case KILL_STREAM_LEADER -> kill(leader, leader, stage);
             case KILL_META_LEADER -> kill(site.nats.metaLeader(), leader, stage);

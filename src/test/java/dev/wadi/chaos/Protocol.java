@@ -20,9 +20,10 @@ enum Protocol {
     Subscriber open(Api api, String epoch, long after) {
         return switch (this) {
             case WEBSOCKET -> api.webSocket(epoch == null ? "from=beginning" : "after=" + after + "&epoch=" + epoch);
-            case SSE -> epoch == null
-                    ? new SseClient(Api.HTTP, api, "from=beginning")
-                    : new SseClient(Api.HTTP, api, "from=beginning", "Last-Event-ID", epoch + ":" + after);
+            case SSE ->
+                epoch == null
+                        ? new SseClient(Api.HTTP, api, "from=beginning")
+                        : new SseClient(Api.HTTP, api, "from=beginning", "Last-Event-ID", epoch + ":" + after);
             case SIGNALR -> {
                 String condition = epoch == null
                         ? "{'offset':100}"

@@ -166,8 +166,9 @@ final class Publishers implements AutoCloseable {
     @Override
     public void close() {
         stopping = true;
-        Programs.eventually().alias("every publisher is answered").until(() -> threads.stream()
-                .noneMatch(Thread::isAlive));
+        Programs.eventually()
+                .alias("every publisher is answered")
+                .until(() -> threads.stream().noneMatch(Thread::isAlive));
         direct.close();
     }
 }

@@ -1,5 +1,6 @@
 package dev.wadi.chaos;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.wadi.chaos.Checker.Violation;
 import java.time.Duration;
 import java.time.Instant;
@@ -106,8 +107,7 @@ final class Report {
                                 .map(row -> row.silences().get(of))
                                 .sorted()
                                 .toList();
-                        cells.add(seconds(sorted.get(sorted.size() / 2)) + " / "
-                                + seconds(sorted.get(sorted.size() - 1)));
+                        cells.add(seconds(sorted.get(sorted.size() / 2)) + " / " + seconds(sorted.getLast()));
                     }
                     print(SUMMARY, cells.toArray());
                 });
@@ -126,6 +126,7 @@ final class Report {
         return String.format(Locale.ROOT, "%.1f", time.toMillis() / 1000.0);
     }
 
+    @FormatMethod
     private static void print(String format, Object... values) {
         System.out.printf(Locale.ROOT, format, values);
     }

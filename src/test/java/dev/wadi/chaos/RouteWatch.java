@@ -31,8 +31,8 @@ final class RouteWatch implements Reader {
     RouteWatch(Site site, Pulses pulses) {
         this.site = site;
         this.pulse = pulses.add(Pulse.Of.CONSUMERS, "route");
-        site.gateways.forEach(
-                gateway -> Programs.background("route", () -> Programs.unchecked(() -> follow(gateway.logFile()))));
+        site.gateways.forEach(gateway ->
+                Programs.background("route", () -> Programs.unchecked(() -> follow(gateway.logFile()))));
     }
 
     private Path follow(Path file) throws Exception {

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 /** The launcher itself, in an installation of its own. */
 class RoutesCommandTest {
     /** Fetched by the build, and on no class path. */
-    private static final Path COMPONENT = Path.of("target/test-lib/camel-stream.jar");
+    private static final Path COMPONENT = Path.of("target/test-lib/camel-jmx.jar");
 
     private final Path home = Programs.scratch("a home");
 
@@ -39,15 +39,16 @@ class RoutesCommandTest {
         }
         Files.writeString(home.resolve("target/classpath"), System.getProperty("java.class.path"));
         Path file = Files.writeString(
-                home.resolve("print.yml"), "- from:\n    uri: timer:t\n    steps:\n      - to: stream:out\n");
+                home.resolve("print.yml"),
+                "- from:\n    uri: jmx:platform?objectDomain=d&objectName=n\n    steps:\n      - to: log:out\n");
 
         Outcome without = check(file);
-        assertThat(without.output).contains("publish.yaml: ok", "print.yml:4: ", "stream://out", "lib/");
+        assertThat(without.output).contains("publish.yaml: ok", "print.yml:1: ", "jmx://platform", "lib/");
         assertThat(without.status).isEqualTo(1);
 
         Files.copy(COMPONENT, home.resolve("lib").resolve(COMPONENT.getFileName()));
         Outcome with = check(file);
-        assertThat(with.output).contains("print.yml: ok");
+        assertThat(with.output).contains("print.yml: ok").doesNotContainIgnoringCase("warn");
         assertThat(with.status).isZero();
     }
 }

@@ -57,8 +57,7 @@ final class Shell implements AutoCloseable {
     private static Path unpack() {
         Path folder = unchecked(() -> Files.createTempDirectory("wadi package"));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> Programs.delete(folder)));
-        String script =
-                """
+        String script = """
                 mkdir -p "$0/source/src" "$0/home"
                 cp -R .mvn README.md application.properties bin docs pom.xml routes "$0/source"
                 cp -R src/main "$0/source/src"

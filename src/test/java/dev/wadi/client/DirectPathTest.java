@@ -117,10 +117,11 @@ class DirectPathTest extends ClientContract {
         Api admin = site.node.internal(Node.token(tenant, Scope.ADMIN));
 
         Published bad = publish("a");
-        eventually().until(() -> admin.get("/api/admin/dead-letters?consumer=subscriber-" + name)
-                .expect(200)
-                .body()
-                .contains(bad.epoch() + "-" + bad.offset()));
+        eventually()
+                .until(() -> admin.get("/api/admin/dead-letters?consumer=subscriber-" + name)
+                        .expect(200)
+                        .body()
+                        .contains(bad.epoch() + "-" + bad.offset()));
         publish("b");
 
         assertThat(inbox.ids(6)).containsExactly("a", "a", "a", "a", "a", "b");

@@ -1,5 +1,6 @@
 package dev.wadi.client;
 
+import static dev.wadi.testing.Programs.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +15,8 @@ import dev.wadi.testing.Node;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -41,6 +44,26 @@ abstract class PublishContract extends Service {
         assertThat(first.duplicate()).isFalse();
         assertThat(client.publish(who, event))
                 .isEqualTo(new Published(event.id(), first.epoch(), first.offset(), true));
+    }
+
+    @Test
+    void asyncStagesThatBlockHoldUpNoAnswer() throws Exception {
+        Semaphore done = new Semaphore(0);
+        int stages = ForkJoinPool.getCommonPoolParallelism() + 2;
+        CompletableFuture<Published> first = client.publishAsync(who, event("a").build());
+        first.join();
+        try {
+            for (int i = 0; i < stages; i++) {
+                var _ = first.thenRunAsync(done::acquireUninterruptibly);
+            }
+            CompletableFuture<Published> second =
+                    client.publishAsync(who, event("b").build());
+
+            eventually().until(second::isDone);
+            assertThat(second.join().id()).isEqualTo("b");
+        } finally {
+            done.release(stages);
+        }
     }
 
     @Test

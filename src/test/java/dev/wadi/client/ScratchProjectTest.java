@@ -19,23 +19,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** A service's own Maven project, outside the checkout, whose only dependency is Wadi and whose code is the docs' example. */
 class ScratchProjectTest {
     /** Both are modules of one build, so that Wadi's real pom is resolved and nothing is installed. */
-    private static final String BUILD =
-            """
+    private static final String BUILD = """
             <project>
               <modelVersion>4.0.0</modelVersion>
               <groupId>example</groupId><artifactId>build</artifactId><version>1</version><packaging>pom</packaging>
               <modules><module>wadi</module><module>service</module></modules>
-            </project>
-            """;
-
-    private static final String SERVICE =
-            """
-            <project>
-              <modelVersion>4.0.0</modelVersion>
-              <groupId>example</groupId><artifactId>service</artifactId><version>1</version>
-              <properties><maven.compiler.release>17</maven.compiler.release></properties>
-              <dependencies>%s</dependencies>
-              <build>%s</build>
             </project>
             """;
 
@@ -51,7 +39,15 @@ class ScratchProjectTest {
                 .map(name ->
                         first("(<artifactId>maven-" + name + "-plugin</artifactId>\\s*<version>.*?</version>)", pom))
                 .collect(Collectors.joining("</plugin><plugin>", "<plugins><plugin>", "</plugin></plugins>"));
-        write(project.resolve("service/pom.xml"), SERVICE.formatted(first("```xml(.*?)```", docs), plugins));
+        write(project.resolve("service/pom.xml"), """
+            <project>
+              <modelVersion>4.0.0</modelVersion>
+              <groupId>example</groupId><artifactId>service</artifactId><version>1</version>
+              <properties><maven.compiler.release>17</maven.compiler.release></properties>
+              <dependencies>%s</dependencies>
+              <build>%s</build>
+            </project>
+            """.formatted(first("```xml(.*?)```", docs), plugins));
         write(project.resolve("service/src/main/java/Orders.java"), first("```java(.*?)```", docs));
 
         Programs.run(

@@ -115,9 +115,11 @@ public abstract class ConsumerContract extends Fixture {
     @Test
     void aDeadLetterOutlivesItsEventAndIsRedrivenToItsConsumerAlone() throws Exception {
         AtomicBoolean broken = new AtomicBoolean(true);
-        Running failing =
-                start("failing", select(BEGINNING, NEVER, "a"), QUICK, (e, n) -> (broken.get() ? FAIL : SUCCEED)
-                        .handle(e, n));
+        Running failing = start(
+                "failing",
+                select(BEGINNING, NEVER, "a"),
+                QUICK,
+                (e, n) -> (broken.get() ? FAIL : SUCCEED).handle(e, n));
         Running other = start("other", select(BEGINNING, NEVER, "a"), QUICK, SUCCEED);
         store("a", 1);
         DeadLetters letters = log.consumers().deadLetters();

@@ -74,8 +74,9 @@ class EventJsonPropertyTest {
             JsonNode sent = tree(json);
             JsonNode stored = assertStorable(event);
             assertThat(stored.get("data")).isEqualTo(sent.get("data"));
-            event.attributes().keySet().forEach(name -> assertThat(stored.get(name))
-                    .isEqualTo(sent.get(name)));
+            event.attributes()
+                    .keySet()
+                    .forEach(name -> assertThat(stored.get(name)).isEqualTo(sent.get(name)));
             return true;
         });
     }

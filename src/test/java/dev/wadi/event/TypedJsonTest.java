@@ -11,11 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** JSON as people type, paste and join it. */
 class TypedJsonTest {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {"type":"a","source":"/s",}          | Remove the comma
             [{"type":"a","source":"/s"},]        | a comma is too many
             {"type":"a" /* b */}                 | no comments

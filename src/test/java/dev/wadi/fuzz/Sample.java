@@ -134,9 +134,11 @@ public final class Sample {
             case 1 -> dice.pick("0", "-0", "2.50", "1E+2", "1e400", "-0.0e-0", "9007199254740993", "7".repeat(1200));
             case 2 -> string(dice.text());
             case 3, 4 -> "[" + GAP + dice.some(3, "," + GAP, () -> value(depth - 1) + GAP) + "]";
-            default -> "{" + GAP
-                    + dice.some(4, "," + GAP, () -> string(key(keys[0]++)) + GAP + ":" + GAP + value(depth - 1) + GAP)
-                    + "}";
+            default ->
+                "{" + GAP
+                        + dice.some(
+                                4, "," + GAP, () -> string(key(keys[0]++)) + GAP + ":" + GAP + value(depth - 1) + GAP)
+                        + "}";
         };
     }
 

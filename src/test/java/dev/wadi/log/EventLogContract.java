@@ -153,7 +153,7 @@ public abstract class EventLogContract {
         Outgoing event = event("a", "\"type\":\"t\",\"id\":\"größe-1\"");
         List<Receipt> receipts = IntStream.range(0, 20)
                 .mapToObj(i -> CompletableFuture.supplyAsync(
-                        () -> log.writer().append(List.of(event)).join().get(0)))
+                        () -> log.writer().append(List.of(event)).join().get(0), Thread::startVirtualThread))
                 .toList()
                 .stream()
                 .map(CompletableFuture::join)

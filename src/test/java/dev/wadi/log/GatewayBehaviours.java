@@ -31,10 +31,7 @@ public abstract class GatewayBehaviours {
 
     @Test
     protected void twoNodesPublishSubscribeResumeAndRunARoute() throws Exception {
-        RouteFolder routes = new RouteFolder()
-                .write(
-                        "orders.yaml",
-                        """
+        RouteFolder routes = new RouteFolder().write("orders.yaml", """
                         - from:
                             uri: eventlog:orders
                             parameters: {types: order, start: beginning}

@@ -26,10 +26,7 @@ class MemoryOrderingTest extends OrderingBehaviours {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     -1                   | subject  |                         | Expected-Offset
                     1.0                  | subject  |                         | Expected-Offset
                     ''                   | subject  |                         | Expected-Offset

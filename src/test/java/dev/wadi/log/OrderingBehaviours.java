@@ -108,12 +108,11 @@ public abstract class OrderingBehaviours {
         Api stranger = node.as(Node.unique("hidden"));
         stranger.store("a", "r");
         long ofStream = stranger.store("hidden", "hidden");
-        long current =
-                switch (scope) {
-                    case SUBJECT -> ofSubject;
-                    case RESOURCE -> ofResource;
-                    case STREAM -> ofStream;
-                };
+        long current = switch (scope) {
+            case SUBJECT -> ofSubject;
+            case RESOURCE -> ofResource;
+            case STREAM -> ofStream;
+        };
         for (long wrong : List.of(0L, current + 1)) {
             Reply lost = send(api, "1", "a", wrong, scope).join().expect(409);
             assertThat(lost.text("currentOffset")).isEqualTo(Long.toString(current));

@@ -47,7 +47,7 @@ public abstract class ServerLogContract extends EventLogContract {
             }
         };
         var publishers = IntStream.range(0, 8)
-                .mapToObj(i -> CompletableFuture.runAsync(publisher, task -> new Thread(task).start()))
+                .mapToObj(i -> CompletableFuture.runAsync(publisher, Thread::startVirtualThread))
                 .toList();
         try {
             eventually().until(() -> acknowledged.size() > 200);

@@ -79,7 +79,7 @@ final class Neighbour {
 
     private static void check(Table table, String what, List<Double> millis) {
         List<Double> sorted = millis.stream().sorted().toList();
-        double worst = sorted.get(sorted.size() - 1);
+        double worst = sorted.getLast();
         table.check(
                 what,
                 Table.text("median %,.0f ms, worst %,.0f ms", sorted.get(sorted.size() / 2), worst),

@@ -108,10 +108,12 @@ final class Publishing {
     }
 
     private static double liveDuring(Site site, Flood flood, double rate) throws IOException {
-        CompletableFuture<Double> live = CompletableFuture.supplyAsync(() -> {
-            Site.pause(ofSeconds(1));
-            return site.liveMb();
-        });
+        CompletableFuture<Double> live = CompletableFuture.supplyAsync(
+                () -> {
+                    Site.pause(ofSeconds(1));
+                    return site.liveMb();
+                },
+                Thread::startVirtualThread);
         while (!live.isDone()) {
             flood.run(rate, ofSeconds(4));
         }

@@ -1,5 +1,6 @@
 package dev.wadi.overload;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.Locale;
 
 /** Prints each line as soon as it is known. */
@@ -13,6 +14,7 @@ final class Table {
         System.out.printf(LINE, "Scenario", "What", "Measured", "Needed", "");
     }
 
+    @FormatMethod
     static String text(String format, Object... values) {
         return String.format(Locale.ROOT, format, values);
     }

@@ -84,10 +84,12 @@ class PublishTest {
         Api.Reply first = api.publish("{" + E + "}", "Content-Type", "Application/CloudEvents+JSON; charset=UTF-8")
                 .expect(201);
         Api.Reply again = api.publish("{" + E + "}", STRUCTURED).expect(200);
-        String answer = "{\"id\":\"1\",\"offset\":\"%s\",\"epoch\":\"%s\",\"duplicate\":%s}";
         assertThat(first.body())
-                .isEqualTo(answer.formatted(
-                        stored().get("offset").asText(), stored().get("epoch").asText(), false));
+                .isEqualTo("{\"id\":\"1\",\"offset\":\"%s\",\"epoch\":\"%s\",\"duplicate\":%s}"
+                        .formatted(
+                                stored().get("offset").asText(),
+                                stored().get("epoch").asText(),
+                                false));
         assertThat(again.body()).isEqualTo(first.body().replace("false", "true"));
         assertThat(stored().has("time"))
                 .as("structured events are not completed")
@@ -95,11 +97,7 @@ class PublishTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '\'',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '\'', textBlock = """
             "data":{"n":811223344556677889,"p":2.50,"e":1E400,"b":1,"a":-0.0}
             "data":"{\\"a\\":1}"
             "data":null
@@ -114,11 +112,7 @@ class PublishTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '\'',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '\'', textBlock = """
             {E,"type":"u"}                       | Duplicate
             {E,"data":{"a":1,"a":2}}             | Duplicate
             {E} x                                | not valid JSON
@@ -275,10 +269,7 @@ class PublishTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             2026-03-01 09:30:00.5+0100 | 2026-03-01T09:30:00.5+01:00
             2026-03-01t09:30z          | 2026-03-01T09:30:00Z
             2026-03-01 09:30:00 UTC    | 2026-03-01T09:30:00Z

@@ -352,7 +352,7 @@ class HubModelTest {
         Witness join(int shard, Request request, String tenant) {
             Predicate<Event> wanted = event -> event.tenant().equals(tenant)
                     && request.filter().admits(event)
-                    && (request.filter().expression() != EVEN || EVEN.test(event.attributes()));
+                    && (!EVEN.equals(request.filter().expression()) || EVEN.test(event.attributes()));
             Witness witness = new Witness(log, request, wanted);
             witness.subscription = shards.get(shard).subscribe(Caller.trusted(tenant, null, null), request, witness);
             witnesses.add(witness);

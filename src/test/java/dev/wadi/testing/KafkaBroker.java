@@ -43,9 +43,7 @@ public final class KafkaBroker implements AutoCloseable {
                 "client.properties",
                 "ssl.truststore.location=%s\nssl.truststore.password=%s\n".formatted(keys, STORE_PASSWORD));
         write("data/meta.properties", "version=1\nnode.id=1\ncluster.id=" + Uuid.randomUuid() + "\n");
-        write(
-                "server.properties",
-                """
+        write("server.properties", """
                 process.roles=broker,controller
                 node.id=1
                 controller.quorum.voters=1@127.0.0.1:%3$d
@@ -63,15 +61,14 @@ public final class KafkaBroker implements AutoCloseable {
                 broker.session.timeout.ms=3000
                 log.cleaner.dedupe.buffer.size=4000000
                 log.index.size.max.bytes=262144
-                """
-                        .formatted(
-                                port,
-                                securePort,
-                                Programs.freePort(),
-                                connectionString(),
-                                keys,
-                                STORE_PASSWORD,
-                                folder.resolve("data")));
+                """.formatted(
+                        port,
+                        securePort,
+                        Programs.freePort(),
+                        connectionString(),
+                        keys,
+                        STORE_PASSWORD,
+                        folder.resolve("data")));
         admin = Admin.create(Map.of("bootstrap.servers", servers(), "reconnect.backoff.max.ms", "200"));
         start();
     }

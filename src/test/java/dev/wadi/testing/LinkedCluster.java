@@ -38,12 +38,10 @@ public final class LinkedCluster implements AutoCloseable {
             }
             int monitor = Programs.freePort();
             monitors.add(new Api("http://127.0.0.1:" + monitor, null));
-            servers.add(new NatsServer(
-                    """
+            servers.add(new NatsServer("""
                     http: 127.0.0.1:%d
                     cluster { name: test, listen: 127.0.0.1:%d, advertise: "127.0.0.1:%d", no_advertise: true, routes: %s }
-                    """
-                            .formatted(monitor, ports[from], nowhere.port(), urls)));
+                    """.formatted(monitor, ports[from], nowhere.port(), urls)));
             entrances.add(new Link(servers.get(from).port()));
         }
         metaLeader();

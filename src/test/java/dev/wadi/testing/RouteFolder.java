@@ -26,8 +26,7 @@ public record RouteFolder(Path path) {
                       steps:
                         - setBody:
                             constant: %s
-                """
-                .formatted(id, path, text);
+                """.formatted(id, path, text);
     }
 
     /** Waits until a file has an error, and gives it. */

@@ -37,8 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TracingTest {
-    private static final String ROUTE =
-            """
+    private static final String ROUTE = """
             - route:
                 id: invoice
                 from:

@@ -38,7 +38,7 @@ class SlowClientsTest {
 
     private RawSocket dial(Node node) {
         open.add(new RawSocket(node.gateway().port()));
-        return open.get(open.size() - 1);
+        return open.getLast();
     }
 
     @Test
@@ -80,10 +80,11 @@ class SlowClientsTest {
     void tricklingDoesNotKeepHeadersOrABodyAlive() {
         RawSocket headers = dial(NODE).send("GET / HTTP/1.1\r\nEndless: ");
         RawSocket body = dial(NODE).send(announce(TOKEN, 1_000_000));
-        eventually().until(() -> Stream.of(headers, body)
-                .filter(socket -> socket.trySend("x"))
-                .toList()
-                .isEmpty());
+        eventually()
+                .until(() -> Stream.of(headers, body)
+                        .filter(socket -> socket.trySend("x"))
+                        .toList()
+                        .isEmpty());
     }
 
     @Test

@@ -84,11 +84,13 @@ public abstract class SubscriptionBehaviours extends ConnectionBehaviours {
         Api api = node.newTenant();
         List<Long> stored = new CopyOnWriteArrayList<>(api.storeMany(300, 100));
         CompletableFuture<Void> joined = new CompletableFuture<>();
-        CompletableFuture<Void> publishing = CompletableFuture.runAsync(() -> {
-            while (!joined.isDone() && stored.size() < 20_000) {
-                stored.addAll(api.storeMany(10, 100));
-            }
-        });
+        CompletableFuture<Void> publishing = CompletableFuture.runAsync(
+                () -> {
+                    while (!joined.isDone() && stored.size() < 20_000) {
+                        stored.addAll(api.storeMany(10, 100));
+                    }
+                },
+                Thread::startVirtualThread);
         Subscriber beginning = subscribe(api, "from=beginning");
         Subscriber middle = subscribe(api, "from=" + stored.get(150));
         Subscriber end = subscribe(api, "from=end");

@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param routes the ids that run from it; if it has an error, those of its last good version
  * @param error why its present content, or its deletion, has not taken effect
  */
-public record FileState(String file, List<String> routes, @Nullable String error) {}
+public record FileState(
+        String file, List<String> routes, @Nullable String error) {}

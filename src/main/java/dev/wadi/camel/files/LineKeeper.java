@@ -18,6 +18,7 @@ final class LineKeeper extends YamlDeserializationContext {
     LineKeeper(LoadSettings settings, String file) {
         super(settings);
         this.file = file;
+        setCompactNotationWarn(false);
         addResolvers(new CustomResolver(new BeansDeserializer()), new ModelDeserializersResolver());
     }
 
@@ -38,10 +39,10 @@ final class LineKeeper extends YamlDeserializationContext {
                 located.setLineNumber(line(entry));
             }
             return made instanceof CamelContextCustomizer beans ? located(beans, line(entry)) : made;
-        } catch (UnsupportedOperationException e) {
-            throw new RouteFault(file, line(entry), "This entry needs its options, indented under it.");
         } catch (RuntimeException e) {
-            throw RouteFault.of(file, line(entry), e);
+            throw e.getCause() instanceof UnsupportedOperationException
+                    ? new RouteFault(file, line(entry), "This entry needs its options, indented under it.")
+                    : RouteFault.of(file, line(entry), e);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.wadi.camel.files;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.wadi.camel.http.Handover;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -57,7 +59,7 @@ final class RunningRoutes {
 
     RunningRoutes(CamelContext camel) {
         this.camel = camel;
-        this.model = camel.getCamelContextExtension().getContextPlugin(Model.class);
+        this.model = requireNonNull(camel.getCamelContextExtension().getContextPlugin(Model.class));
         this.builtIn = List.copyOf(model.getRouteDefinitions());
         camel.getCamelContextExtension().setStartupStepRecorder(tracker);
     }
@@ -205,6 +207,7 @@ final class RunningRoutes {
     }
 
     /** Camel would let a file's errorHandler stay on, for every route that is loaded after it. */
+    @SuppressWarnings("NullAway") // Camel starts with null here, although its setter is not marked as taking that.
     private void prepare(RouteConfigurationBuilder builder) throws Exception {
         ErrorHandlerFactory standard = camel.getCamelContextExtension().getErrorHandlerFactory();
         try {

@@ -46,8 +46,7 @@ public final class HttpCall implements Executor {
         this.loop = Requests.loop(http);
         this.engine = engine;
         http.handler(this::receive);
-        http.endHandler(
-                ignored -> body.complete(arrived == received.length ? received : Arrays.copyOf(received, arrived)));
+        http.endHandler(_ -> body.complete(arrived == received.length ? received : Arrays.copyOf(received, arrived)));
         http.exceptionHandler(broken -> body.completeExceptionally(
                 Rejection.invalid("body", "The connection broke before the body was complete.")));
     }

@@ -1,5 +1,7 @@
 package dev.wadi.camel.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Rejection.Reason;
 import dev.wadi.web.Requests;
@@ -122,8 +124,8 @@ final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer
                         ? call.authenticate().thenCompose(caller -> call.body(caller.tenant()))
                         : call.body(engine.admission.strangers()))
                 // Once the loop has read all that is ready: doing one kind of work at a time is faster.
-                .whenComplete(
-                        (body, failure) -> Requests.loop(context.request()).execute(() -> {
+                .whenComplete((body, failure) -> Requests.loop(context.request())
+                        .execute(() -> {
                             if (failure == null) {
                                 enter(call, context, target.route, body);
                             } else {
@@ -148,7 +150,7 @@ final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer
         if (wait != null) {
             wait.copy()
                     .orTimeout(WAIT_LIMIT.toSeconds(), TimeUnit.SECONDS)
-                    .whenComplete((ignored, late) -> call.onLoop(() -> passOn(call, context, late == null)));
+                    .whenComplete((_, late) -> call.onLoop(() -> passOn(call, context, late == null)));
             return;
         }
         call.inlineWhile(() -> inline && entrance.isOpen());
@@ -186,7 +188,7 @@ final class HttpConsumer extends DefaultConsumer implements PlatformHttpConsumer
                 result.setBody(result.getBody().toString());
             }
             byte[] body = result.getBody() == null ? new byte[0] : result.getMandatoryBody(byte[].class);
-            int status = result.getHeader(Exchange.HTTP_RESPONSE_CODE, 200, Integer.class);
+            int status = requireNonNullElse(result.getHeader(Exchange.HTTP_RESPONSE_CODE, Integer.class), 200);
             call.onLoop(() -> send(call, context, result, status, body));
         } catch (Exception e) {
             call.onLoop(() -> fail(call, context, e));

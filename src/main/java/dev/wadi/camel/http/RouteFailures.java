@@ -1,5 +1,7 @@
 package dev.wadi.camel.http;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Rejection.Reason;
 import java.util.concurrent.RejectedExecutionException;
@@ -24,7 +26,7 @@ final class RouteFailures {
                 || exchange.getException(DirectConsumerNotAvailableException.class) != null) {
             return unavailable();
         }
-        return exchange.getException();
+        return requireNonNull(exchange.getException());
     }
 
     static Rejection unavailable() {
@@ -40,7 +42,8 @@ final class RouteFailures {
         Exchange part = invalid.getExchange();
         return part != null
                         && part.getProperty(ExchangePropertyKey.SPLIT_INDEX) instanceof Integer index
-                        && part.getProperty(ExchangePropertyKey.SPLIT_SIZE, 1, Integer.class) > 1
+                        && part.getProperty(ExchangePropertyKey.SPLIT_SIZE) instanceof Integer size
+                        && size > 1
                 ? rejection.atIndex(index)
                 : rejection;
     }

@@ -133,7 +133,7 @@ final class EventStream {
     @SuppressWarnings("FutureReturnValueIgnored") // The caller tries again by itself.
     Bounds bounds() {
         try {
-            return note(call(ignored -> fromLeader()));
+            return note(call(_ -> fromLeader()));
         } catch (Rejection e) {
             if (e.reason().retryable()) {
                 leader.find();
@@ -156,11 +156,11 @@ final class EventStream {
     }
 
     StreamConfiguration configuration() {
-        return call(ignored -> maker.findOrCreate()).getConfiguration();
+        return call(_ -> maker.findOrCreate()).getConfiguration();
     }
 
     boolean exists() {
-        return call(ignored -> maker.find() != null);
+        return call(_ -> maker.find() != null);
     }
 
     /** Whether only its limits remove events, as last seen. */
@@ -171,7 +171,7 @@ final class EventStream {
     /** The first message at or after an offset whose subject matches, as the leader has it. */
     @Nullable
     MessageInfo next(long from, String subject) {
-        return find(NO_MESSAGE_FOUND, ignored -> api.getNextMessage(name, from, subject));
+        return find(NO_MESSAGE_FOUND, _ -> api.getNextMessage(name, from, subject));
     }
 
     <T> T call(Call<T> call) {
@@ -196,7 +196,7 @@ final class EventStream {
 
     /** A consumer that is cheap to make and lose: one replica, in memory, gone after five idle minutes. */
     void addPassingConsumer(ConsumerConfiguration.Builder consumer, long from) {
-        call(ignored -> api.addOrUpdateConsumer(
+        call(_ -> api.addOrUpdateConsumer(
                 name,
                 consumer.deliverPolicy(DeliverPolicy.ByStartSequence)
                         .startSequence(from)

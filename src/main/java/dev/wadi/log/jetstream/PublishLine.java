@@ -47,7 +47,7 @@ final class PublishLine {
     }
 
     private void watch(Connection connection) {
-        connection.addConnectionListener((ignored, event) -> {
+        connection.addConnectionListener((_, event) -> {
             changed.run();
             if (event == ConnectionListener.Events.CLOSED) {
                 startReplacing(connection);

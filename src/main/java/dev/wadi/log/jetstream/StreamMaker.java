@@ -19,7 +19,11 @@ import org.slf4j.LoggerFactory;
  * @param shape null for a stream that is never created
  */
 record StreamMaker(
-        JetStreamManagement api, String name, Subjects subjects, @Nullable StreamConfiguration shape, int replicas) {
+        JetStreamManagement api,
+        String name,
+        Subjects subjects,
+        @Nullable StreamConfiguration shape,
+        int replicas) {
     private static final Logger LOG = LoggerFactory.getLogger(StreamMaker.class);
     private static final int STREAM_NOT_FOUND = 10059;
     private static final int SUBJECTS_OVERLAP = 10065;

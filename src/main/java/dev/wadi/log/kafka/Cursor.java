@@ -4,6 +4,7 @@ import dev.wadi.event.Rejection;
 import dev.wadi.log.Bounds;
 import java.time.Duration;
 import java.util.List;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -63,7 +64,7 @@ final class Cursor implements AutoCloseable {
             if (lost) {
                 return List.of();
             }
-            through = records.isEmpty() ? position() : offset(records.get(records.size() - 1));
+            through = records.isEmpty() ? position() : offset(records.getLast());
             return records;
         } catch (OffsetOutOfRangeException e) {
             seek(through);
@@ -90,7 +91,7 @@ final class Cursor implements AutoCloseable {
     public void close() {
         // The client will not close on an interrupted thread.
         boolean interrupted = Thread.interrupted();
-        consumer.close(Duration.ZERO);
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

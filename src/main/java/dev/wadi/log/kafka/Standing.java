@@ -29,7 +29,7 @@ record Standing(String name, Declaration declaration, long term, Ledger.@Nullabl
         static Checkpoint of(long leaseMillis, long through, NavigableMap<Long, Integer> unsettled) {
             List<List<Long>> runs = new ArrayList<>();
             unsettled.forEach((offset, begun) -> {
-                List<Long> run = runs.isEmpty() ? null : runs.get(runs.size() - 1);
+                List<Long> run = runs.isEmpty() ? null : runs.getLast();
                 if (run != null && run.get(1) == offset - 1 && run.get(2) == begun.longValue()) {
                     run.set(1, offset);
                 } else {

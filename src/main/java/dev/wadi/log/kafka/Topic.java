@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.TopicPartition;
@@ -159,7 +160,7 @@ final class Topic implements AutoCloseable {
         turn.lock();
         try {
             closed = true;
-            meter.close(Duration.ZERO);
+            meter.close(CloseOptions.timeout(Duration.ZERO));
         } finally {
             turn.unlock();
         }

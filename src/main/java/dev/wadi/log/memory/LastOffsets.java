@@ -31,12 +31,11 @@ final class LastOffsets {
 
     /** Throws the conflict if the condition does not hold. */
     void require(Condition condition, Outgoing event) {
-        long current =
-                switch (condition.scope()) {
-                    case SUBJECT -> offsets.getOrDefault(event.subject(), 0L);
-                    case RESOURCE -> offsets.getOrDefault(event.resourceSubjects(), 0L);
-                    case STREAM -> last;
-                };
+        long current = switch (condition.scope()) {
+            case SUBJECT -> offsets.getOrDefault(event.subject(), 0L);
+            case RESOURCE -> offsets.getOrDefault(event.resourceSubjects(), 0L);
+            case STREAM -> last;
+        };
         if (current != condition.offset()) {
             throw condition.conflict(current);
         }

@@ -64,7 +64,7 @@ final class Link implements AutoCloseable {
     /** Never blocks. Fails with an {@code UNAVAILABLE} rejection. */
     CompletableFuture<@Nullable Response> send(Request request) {
         CompletableFuture<@Nullable Response> answer = new CompletableFuture<>();
-        context.runOnContext(ignored -> {
+        context.runOnContext(_ -> {
             if (closed) {
                 answer.completeExceptionally(unavailable("the node is stopping"));
                 return;
@@ -110,11 +110,12 @@ final class Link implements AutoCloseable {
     private Session session() {
         if (session == null) {
             Redis client = Redis.createClient(vertx, address.options().setMaxWaitingHandlers(MAX_UNANSWERED));
-            Future<RedisConnection> connection = client.connect().compose(made -> made.exceptionHandler(failure -> {})
-                    .send(Request.cmd(Command.SCRIPT).arg("LOAD").arg(Script.TEXT))
-                    .map(made));
+            Future<RedisConnection> connection = client.connect()
+                    .compose(made -> made.exceptionHandler(failure -> {})
+                            .send(Request.cmd(Command.SCRIPT).arg("LOAD").arg(Script.TEXT))
+                            .map(made));
             Session opened = new Session(client, connection);
-            connection.onSuccess(made -> made.endHandler(ignored -> end(opened)));
+            connection.onSuccess(made -> made.endHandler(_ -> end(opened)));
             session = opened;
         }
         return session;
@@ -133,7 +134,7 @@ final class Link implements AutoCloseable {
 
     @Override
     public void close() {
-        context.runOnContext(ignored -> {
+        context.runOnContext(_ -> {
             closed = true;
             if (session != null) {
                 end(session);

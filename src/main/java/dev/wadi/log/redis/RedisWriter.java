@@ -77,7 +77,7 @@ final class RedisWriter implements EventWriter {
             }
             var later = CompletableFuture.delayedExecutor(
                     Backlog.BACKOFF.get(retries).toMillis(), TimeUnit.MILLISECONDS, Runnable::run);
-            return CompletableFuture.runAsync(() -> {}, later).thenCompose(ignored -> send(request, retries + 1));
+            return CompletableFuture.runAsync(() -> {}, later).thenCompose(_ -> send(request, retries + 1));
         });
     }
 

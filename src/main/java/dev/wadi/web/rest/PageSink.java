@@ -62,7 +62,7 @@ final class PageSink implements Sink, Outbox {
     void fill(Sessions sessions, Caller caller, Request replay) {
         session = sessions.open(http, caller, this, this::cutShort);
         deadline = Requests.loop(http).schedule(this::stalled, DEADLINE_SECONDS, TimeUnit.SECONDS);
-        http.response().closeHandler(ignored -> stop());
+        http.response().closeHandler(_ -> stop());
         session.subscribe(replay, this);
     }
 

@@ -123,14 +123,16 @@ final class HubConnection {
                 complete(starting.remove(id));
                 complete(invocation);
             }
-            case "refresh" -> await(rules.admit(Members.text("token", call.argument())), invocation, caller -> {
-                session.refresh(caller);
-                complete(invocation);
-            });
-            default -> throw invalid(
-                    "target",
-                    "There is no method " + Rejection.quote(call.target())
-                            + ". Use Subscribe, Replay, Unsubscribe or Refresh.");
+            case "refresh" ->
+                await(rules.admit(Members.text("token", call.argument())), invocation, caller -> {
+                    session.refresh(caller);
+                    complete(invocation);
+                });
+            default ->
+                throw invalid(
+                        "target",
+                        "There is no method " + Rejection.quote(call.target())
+                                + ". Use Subscribe, Replay, Unsubscribe or Refresh.");
         }
     }
 

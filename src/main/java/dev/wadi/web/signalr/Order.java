@@ -14,7 +14,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What a call of Subscribe or Replay asks for. The positions are those of a {@link Request}. */
-record Order(String id, Members filter, long after, @Nullable String epoch, long to) {
+record Order(
+        String id, Members filter, long after, @Nullable String epoch, long to) {
     static final String ID = "subscriptionId";
 
     private static final int MAX_NAME_CHARS = 256;
@@ -58,12 +59,13 @@ record Order(String id, Members filter, long after, @Nullable String epoch, long
         return switch (offset.toLowerCase(Locale.ROOT)) {
             case "100", "beginning" -> Request.BEGINNING;
             case "200", "end" -> Request.END;
-            case "300", "point" -> Math.max(
-                    0, EventsQuery.offset("offsetPoint", Objects.requireNonNullElse(point, ""), "an offset") - 1);
-            default -> throw invalid(
-                    "offset",
-                    "'offset' must be beginning (100), end (200) or point (300), not " + Rejection.quote(offset)
-                            + ". An event's offset goes in 'offsetPoint'.");
+            case "300", "point" ->
+                Math.max(0, EventsQuery.offset("offsetPoint", Objects.requireNonNullElse(point, ""), "an offset") - 1);
+            default ->
+                throw invalid(
+                        "offset",
+                        "'offset' must be beginning (100), end (200) or point (300), not " + Rejection.quote(offset)
+                                + ". An event's offset goes in 'offsetPoint'.");
         };
     }
 }

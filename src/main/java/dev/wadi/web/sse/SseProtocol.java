@@ -68,7 +68,7 @@ public final class SseProtocol implements EventsEndpoint.Protocol {
             end(http, ending);
             wire.cutSoon(ending);
         });
-        http.response().drainHandler(ignored -> session.drained()).closeHandler(ignored -> session.close());
+        http.response().drainHandler(_ -> session.drained()).closeHandler(_ -> session.close());
         StreamFraming framing = http.version() == HttpVersion.HTTP_1_0 ? StreamFraming.PLAIN : StreamFraming.CHUNKED;
         session.subscribe(request, new StreamSink(wire, framing, session));
     }

@@ -13,7 +13,7 @@ function shortForm(attributes, data) {
   try {
     JSON.parse(data);
   } catch (failure) {
-    throw new Error(`The data is not JSON: ${reason(failure)}`);
+    throw new Error(`The data is not JSON: ${reason(failure)}`, { cause: failure });
   }
   return `${event.slice(0, -1)},"data":${data}}`;
 }

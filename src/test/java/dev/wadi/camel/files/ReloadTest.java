@@ -50,8 +50,10 @@ class ReloadTest {
 
             folder.delete("a.yml");
             isGone(node, "/one");
-            eventually().untilAsserted(() -> assertThat(node.gateway().routeFiles())
-                    .allMatch(state -> state.error() == null && !state.file().equals("a.yml")));
+            eventually()
+                    .untilAsserted(() -> assertThat(node.gateway().routeFiles())
+                            .allMatch(state ->
+                                    state.error() == null && !state.file().equals("a.yml")));
             assertThat(node.gateway().camel().getRoute("publish")).isSameAs(publish);
         }
     }
@@ -77,14 +79,12 @@ class ReloadTest {
     @Test
     void aRouteThatFailsToStartTakesItsWholeFileBackAndIsTriedAgain() throws IOException {
         Path inbox = folder.path().resolve("inbox");
-        String source =
-                """
+        String source = """
                 - from:
                     uri: file:%s?autoCreate=false&startingDirectoryMustExist=true
                     steps:
                       - log: a file
-                """
-                        .formatted(inbox);
+                """.formatted(inbox);
         try (Node node = folder.write("a.yaml", answering("a", "/a", "good")).start()) {
             folder.write("a.yaml", answering("a", "/a", "new") + source);
             assertThat(error(node, "a.yaml")).matches("a.yaml:[89]: .*does not exist.*");
@@ -137,8 +137,7 @@ class ReloadTest {
 
     @Test
     void configurationsTemplatesAndRestReachOtherFilesWhenTheyChange() {
-        String shared =
-                """
+        String shared = """
                 - routeConfiguration:
                     id: greet
                     interceptFrom:
@@ -154,8 +153,7 @@ class ReloadTest {
                       steps:
                         - setBody: { constant: hello }
                 """;
-        String users =
-                """
+        String users = """
                 - route:
                     routeConfigurationId: greet
                     from: { uri: "direct:r", steps: [ setBody: { simple: "${variable.word} ${header.id}" } ] }

@@ -29,6 +29,7 @@ class ReloadUnderLoadTest {
 
     private final RouteFolder folder = new RouteFolder();
 
+    @SuppressWarnings("ReferenceEquality") // A reload makes new objects, which may equal the old.
     private void reload(Node node, String route, Runnable edit) {
         Object old = node.gateway().camel().getRoute(route);
         List<FileState> states = node.gateway().routeFiles();
@@ -80,8 +81,7 @@ class ReloadUnderLoadTest {
 
     @Test
     void aConsumerMissesNoEventWhileItsFileIsEdited() {
-        String route =
-                """
+        String route = """
                 - route:
                     id: copy
                     from:
@@ -101,9 +101,10 @@ class ReloadUnderLoadTest {
             String batch = "[" + String.join(",", Collections.nCopies(200, Api.event("in", "r"))) + "]";
             List<Long> stored = Api.offsets(api.publish(batch).expect(200).json());
             reload(node, "copy", () -> folder.replace("copy.yaml", "constant: 20", "constant: 1"));
-            eventually().untilAsserted(() -> assertThat(api.history("type=out&limit=1000"))
-                    .extracting(event -> event.get("data").asLong())
-                    .containsExactlyInAnyOrderElementsOf(stored));
+            eventually()
+                    .untilAsserted(() -> assertThat(api.history("type=out&limit=1000"))
+                            .extracting(event -> event.get("data").asLong())
+                            .containsExactlyInAnyOrderElementsOf(stored));
         }
     }
 

@@ -102,8 +102,9 @@ class RouteCheckTest {
     void noRouteStarts() throws Exception {
         Path inbox = folder.path().resolve("inbox");
         folder.write("a.yaml", from("file:" + inbox));
-        assertThat(check()).allMatch(state -> state.error() == null).anyMatch(state -> state.routes()
-                .contains("a.yaml-1"));
+        assertThat(check())
+                .allMatch(state -> state.error() == null)
+                .anyMatch(state -> state.routes().contains("a.yaml-1"));
         assertThat(inbox).doesNotExist();
     }
 }

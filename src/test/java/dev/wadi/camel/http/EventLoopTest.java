@@ -66,6 +66,7 @@ public class EventLoopTest {
                 PUBLISH.replace("simple: ${body}", "simple: ${body}\n            onPrepare: spy"));
     }
 
+    @SuppressWarnings("ReferenceEquality") // A reload makes a new list, which may equal the old.
     private static void publishThrough(String routes) {
         var states = NODE.gateway().routeFiles();
         FOLDER.write("publish.yaml", routes);

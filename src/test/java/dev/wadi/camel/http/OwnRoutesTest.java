@@ -11,8 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** An integrator's own platform-http routes. */
 class OwnRoutesTest {
-    private static final String ROUTES =
-            """
+    private static final String ROUTES = """
             - from:
                 uri: platform-http:/orders/{id}/lines/{line}?httpMethodRestrict=get,PUT
                 steps:

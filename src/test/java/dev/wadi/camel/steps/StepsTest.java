@@ -26,10 +26,7 @@ class StepsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     /a      | {"a":1,"b":2.50,"a" : true }        | {"a":X,"b":2.50,"a" : X }
                     /a      | {"\\u0061":null,"b":{"a":1E400}}    | {"\\u0061":X,"b":{"a":1E400}}
                     /a~1b   | {"a/b":-0.0,"a":{"b":1}}            | {"a/b":X,"a":{"b":1}}

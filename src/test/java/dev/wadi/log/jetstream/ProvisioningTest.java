@@ -47,7 +47,7 @@ class ProvisioningTest {
     }
 
     private CompletableFuture<JetStreamLog> openAsync(String url) {
-        return CompletableFuture.supplyAsync(() -> open(url), task -> new Thread(task).start());
+        return CompletableFuture.supplyAsync(() -> open(url), Thread::startVirtualThread);
     }
 
     private List<String> warnings() {

@@ -36,7 +36,7 @@ abstract class TopicLogContract extends ServerLogContract {
     @Override
     protected void crashAndRestart(Runnable whileDown) {
         broker.kill();
-        CompletableFuture<Void> looked = CompletableFuture.runAsync(whileDown);
+        CompletableFuture<Void> looked = CompletableFuture.runAsync(whileDown, Thread::startVirtualThread);
         try {
             looked.join();
         } finally {

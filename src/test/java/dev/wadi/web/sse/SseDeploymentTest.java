@@ -88,17 +88,14 @@ class SseDeploymentTest {
         Api api = node.newTenant();
         int port = Programs.freePort();
         Path folder = Programs.scratch("nginx");
-        Files.writeString(
-                folder.resolve("nginx.conf"),
-                """
+        Files.writeString(folder.resolve("nginx.conf"), """
                 daemon off; master_process off; pid pid; error_log errors; events {}
                 http {
                   access_log off; client_body_temp_path .; proxy_temp_path .;
                   fastcgi_temp_path .; scgi_temp_path .; uwsgi_temp_path .;
                   server { listen 127.0.0.1:%d; location / { proxy_pass %s; } }
                 }
-                """
-                        .formatted(port, api.url()));
+                """.formatted(port, api.url()));
         Process nginx = Programs.start(new ProcessBuilder("nginx", "-p", folder + "/", "-c", "nginx.conf"));
         try {
             eventually().until(() -> Programs.isListening(port));

@@ -101,7 +101,7 @@ class SseTest extends SubscriptionBehaviours {
             unfinished.getOutputStream().write(head.getBytes(UTF_8));
             assertThat(new BufferedReader(new InputStreamReader(unfinished.getInputStream(), UTF_8)).readLine())
                     .contains("100");
-            stopped = CompletableFuture.runAsync(stopping::close);
+            stopped = CompletableFuture.runAsync(stopping::close, Thread::startVirtualThread);
             assertThat(witness.closeCode()).isEqualTo(1012);
 
             assertThat(ask(api, "", "").expect(200).body())
