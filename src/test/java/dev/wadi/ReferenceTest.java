@@ -1,5 +1,6 @@
 package dev.wadi;
 
+import static dev.wadi.testing.Programs.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wadi.testing.Api;
@@ -82,6 +83,14 @@ class ReferenceTest {
                         .map(name -> name.group()))
                 .isNotEmpty()
                 .allMatch(name -> exported.contains(name) || OF_NATS.contains(name));
+    }
+
+    @Test
+    void camelsOwnMetersCountARoutesExchanges() {
+        node.internal(null).get("/observe/health/live").expect(200);
+        eventually()
+                .until(() -> scrape().anyMatch(
+                                line -> line.matches("camel_exchanges_succeeded_total.*\"health-live\".*} [1-9].*")));
     }
 
     @Test
