@@ -94,6 +94,12 @@ class ReferenceTest {
     }
 
     @Test
+    void theSocketsMemoryIsCounted() {
+        use(node.newTenant());
+        assertThat(node.metric("wadi_network_buffer_bytes")).isPositive();
+    }
+
+    @Test
     void noCallerAddsASeries() {
         use(node.newTenant());
         series();

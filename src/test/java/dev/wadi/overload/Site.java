@@ -80,7 +80,7 @@ final class Site implements AutoCloseable {
     }
 
     double directMb() {
-        return metric("jvm_buffer_memory_used_bytes{id=\"direct\"") / MB;
+        return (metric("jvm_buffer_memory_used_bytes{id=\"direct\"") + metric("wadi_network_buffer_bytes")) / MB;
     }
 
     /** It takes a full collection, which stops the gateway for a moment. */
