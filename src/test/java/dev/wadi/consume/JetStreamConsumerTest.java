@@ -15,6 +15,9 @@ import io.nats.client.PurgeOptions;
 import io.nats.client.api.ConsumerConfiguration;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Tag;
@@ -152,6 +155,43 @@ class JetStreamConsumerTest extends ServerConsumerContract {
 
             assertThat(last.get().drained().entries).map(Entry::offset).contains(3L);
             last.get().stop();
+        } finally {
+            cluster.forEach(NatsServer::close);
+        }
+    }
+
+    @Test
+    void aConsumerWhoseServerStaysDeadGoesOnWithWhatItHadNotSettled() throws Exception {
+        List<NatsServer> cluster = NatsServer.cluster();
+        try {
+            log.close();
+            log = open(NatsServer.urls(cluster));
+            AtomicBoolean mended = new AtomicBoolean();
+            Set<Long> handled = ConcurrentHashMap.newKeySet();
+            Running consumer = start("orphan", ALL, policy(1, false, 100_000), (entry, _) -> {
+                assertThat(mended.get() || entry.offset() != 2).isTrue();
+                handled.add(entry.offset());
+            });
+            store("a", 3);
+            eventually().until(() -> handled.equals(Set.of(1L, 3L)));
+            var info = cluster.getFirst().api().getConsumerInfo(environment, "orphan");
+            assertThat(info.getConsumerConfiguration().getNumReplicas()).isEqualTo(1);
+
+            NatsServer host = cluster.stream()
+                    .filter(server -> server.name().equals(info.getClusterInfo().getLeader()))
+                    .findFirst()
+                    .orElseThrow();
+            host.kill();
+            patiently(() -> store("b", 1));
+            mended.set(true);
+
+            eventually().atMost(Duration.ofMinutes(2)).until(() -> handled.containsAll(Set.of(2L, 4L)));
+            assertThat(consumer.losses).extracting(Loss::kind).containsOnly(Loss.Kind.RECREATED);
+
+            host.start();
+            patiently(() -> store("c", 1));
+            consumer.drained().stop();
+            assertThat(handled).contains(log.reader().bounds().last());
         } finally {
             cluster.forEach(NatsServer::close);
         }

@@ -71,6 +71,11 @@ final class JetStreamConsumers implements Consumers {
             if (!workQueue) {
                 config.deliverPolicy(DeliverPolicy.ByStartSequence).startSequence(from);
             }
+            if (stream.keepsAcked()) {
+                // After a partition, 2.10's replicas can move their ack floor past events that nobody has acked. If the
+                // one server is lost, the consumer is made anew from its saved position, which is replicated.
+                config.numReplicas(1);
+            }
         }
         config.ackWait(spec.ackWait())
                 .maxDeliver(-1)
@@ -166,8 +171,7 @@ final class JetStreamConsumers implements Consumers {
     }
 
     /**
-     * Deletes a consumer that stays silent while its stream has a leader. nats-server 2.10 never elects one for a consumer
-     * that was made anew shortly before its servers crashed.
+     * Deletes a consumer that stays silent while its stream has a leader, as its server is gone or has lost it in a crash.
      */
     private static @Nullable ConsumerInfo findAlive(EventStream stream, String name) {
         long began = System.nanoTime();
