@@ -43,7 +43,7 @@ class ScratchProjectTest {
             <project>
               <modelVersion>4.0.0</modelVersion>
               <groupId>example</groupId><artifactId>service</artifactId><version>1</version>
-              <properties><maven.compiler.release>17</maven.compiler.release></properties>
+              <properties><maven.compiler.release>25</maven.compiler.release></properties>
               <dependencies>%s</dependencies>
               <build>%s</build>
             </project>

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import org.assertj.core.api.ThrowingConsumer;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -133,10 +134,7 @@ class JetStreamConsumerTest extends ServerConsumerContract {
     /** Whether the servers lose the consumer's leader for good depends on their version. */
     @Test
     void aConsumerThatWasMadeAnewGoesOnAfterItsClusterCrashed() throws Exception {
-        List<NatsServer> cluster = NatsServer.cluster();
-        try {
-            log.close();
-            log = open(NatsServer.urls(cluster));
+        onCluster(cluster -> {
             Running first = start("anew", ALL, QUICK, SUCCEED);
             store("a", 2);
             first.drained().stop();
@@ -155,17 +153,12 @@ class JetStreamConsumerTest extends ServerConsumerContract {
 
             assertThat(last.get().drained().entries).map(Entry::offset).contains(3L);
             last.get().stop();
-        } finally {
-            cluster.forEach(NatsServer::close);
-        }
+        });
     }
 
     @Test
     void aConsumerWhoseServerStaysDeadGoesOnWithWhatItHadNotSettled() throws Exception {
-        List<NatsServer> cluster = NatsServer.cluster();
-        try {
-            log.close();
-            log = open(NatsServer.urls(cluster));
+        onCluster(cluster -> {
             AtomicBoolean mended = new AtomicBoolean();
             Set<Long> handled = ConcurrentHashMap.newKeySet();
             Running consumer = start("orphan", ALL, policy(1, false, 100_000), (entry, _) -> {
@@ -192,6 +185,15 @@ class JetStreamConsumerTest extends ServerConsumerContract {
             patiently(() -> store("c", 1));
             consumer.drained().stop();
             assertThat(handled).contains(log.reader().bounds().last());
+        });
+    }
+
+    private void onCluster(ThrowingConsumer<List<NatsServer>> test) throws Exception {
+        List<NatsServer> cluster = NatsServer.cluster();
+        try {
+            log.close();
+            log = open(NatsServer.urls(cluster));
+            test.accept(cluster);
         } finally {
             cluster.forEach(NatsServer::close);
         }
@@ -203,10 +205,7 @@ class JetStreamConsumerTest extends ServerConsumerContract {
 
     @Test
     void deadLettersWorkOnACluster() throws Exception {
-        List<NatsServer> cluster = NatsServer.cluster();
-        try {
-            log.close();
-            log = open(NatsServer.urls(cluster));
+        onCluster(cluster -> {
             Running consumer = start("clustered", ALL, policy(1, false, 2), FAIL);
             store("a", 1);
             String id = awaitLetters("clustered", 1).get(0).id();
@@ -215,8 +214,6 @@ class JetStreamConsumerTest extends ServerConsumerContract {
 
             assertThat(consumer.offsets(4)).containsOnly(1L);
             consumer.drained().stop();
-        } finally {
-            cluster.forEach(NatsServer::close);
-        }
+        });
     }
 }
