@@ -13,8 +13,10 @@ import dev.wadi.log.jetstream.NatsAddress;
 import dev.wadi.testing.NatsServer;
 import io.nats.client.PurgeOptions;
 import io.nats.client.api.ConsumerConfiguration;
+import io.nats.client.api.ConsumerInfo;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -167,13 +169,8 @@ class JetStreamConsumerTest extends ServerConsumerContract {
             });
             store("a", 3);
             eventually().until(() -> handled.equals(Set.of(1L, 3L)));
-            var info = cluster.getFirst().api().getConsumerInfo(environment, "orphan");
-            assertThat(info.getConsumerConfiguration().getNumReplicas()).isEqualTo(1);
 
-            NatsServer host = cluster.stream()
-                    .filter(server -> server.name().equals(info.getClusterInfo().getLeader()))
-                    .findFirst()
-                    .orElseThrow();
+            NatsServer host = onlyHost(cluster, environment, "orphan");
             host.kill();
             patiently(() -> store("b", 1));
             mended.set(true);
@@ -186,6 +183,39 @@ class JetStreamConsumerTest extends ServerConsumerContract {
             consumer.drained().stop();
             assertThat(handled).contains(log.reader().bounds().last());
         });
+    }
+
+    @Test
+    void aRedrivenLetterComesAlthoughTheServerOfItsConsumerStaysDead() throws Exception {
+        onCluster(cluster -> {
+            AtomicBoolean mended = new AtomicBoolean();
+            Set<Long> handled = ConcurrentHashMap.newKeySet();
+            Running consumer = start("letters", ALL, policy(1, false, 1), (entry, _) -> {
+                assertThat(mended).isTrue();
+                handled.add(entry.offset());
+            });
+            store("a", 1);
+            String id = awaitLetters("letters", 1).get(0).id();
+            consumer.drained();
+            mended.set(true);
+
+            onlyHost(cluster, "WADI_CONSUMERS_" + environment, "letters").kill();
+            patiently(() -> log.consumers().deadLetters().redrive("letters", id));
+
+            eventually().atMost(Duration.ofMinutes(2)).until(() -> handled.contains(1L));
+            consumer.stop();
+        });
+    }
+
+    private static NatsServer onlyHost(List<NatsServer> cluster, String stream, String consumer) {
+        ConsumerInfo info = eventually()
+                .ignoreExceptions()
+                .until(() -> cluster.getFirst().api().getConsumerInfo(stream, consumer), Objects::nonNull);
+        assertThat(info.getConsumerConfiguration().getNumReplicas()).isEqualTo(1);
+        return cluster.stream()
+                .filter(server -> server.name().equals(info.getClusterInfo().getLeader()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private void onCluster(ThrowingConsumer<List<NatsServer>> test) throws Exception {

@@ -21,20 +21,11 @@ import io.nats.client.api.StreamConfiguration;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Durable pull consumers, on the log or on a further stream. */
 final class JetStreamConsumers implements Consumers {
-    private static final Logger LOG = LoggerFactory.getLogger(JetStreamConsumers.class);
-    private static final int CONSUMER_NOT_FOUND = 10014;
     private static final Set<Integer> WORK_QUEUE_OVERLAP = Set.of(10099, 10100);
-    private static final Duration ELECTION_PAUSE = Duration.ofMillis(500);
-
-    /** Two of the server's longest election time-outs, which are 9 seconds. */
-    private static final Duration LONGEST_ELECTION = Duration.ofSeconds(20);
 
     private final Streams streams;
     private final MessageDecoder decoder;
@@ -59,22 +50,15 @@ final class JetStreamConsumers implements Consumers {
         StreamConfiguration shape = stream.configuration();
         boolean workQueue = shape.getRetentionPolicy() == RetentionPolicy.WorkQueue;
         String filter = filter(spec, stream, shape);
-        ConsumerInfo existing = find(stream, spec.name());
+        Durable durable = new Durable(stream, spec.name());
+        ConsumerInfo existing = durable.find();
         ConsumerConfiguration.Builder config;
         if (existing != null) {
             config = ConsumerConfiguration.builder(requireAlike(existing.getConsumerConfiguration(), filter, spec));
         } else {
-            config = ConsumerConfiguration.builder()
-                    .durable(spec.name())
-                    .ackPolicy(AckPolicy.Explicit)
-                    .filterSubject(filter);
+            config = durable.describe(filter);
             if (!workQueue) {
                 config.deliverPolicy(DeliverPolicy.ByStartSequence).startSequence(from);
-            }
-            if (stream.keepsAcked()) {
-                // After a partition, 2.10's replicas can move their ack floor past events that nobody has acked. If the
-                // one server is lost, the consumer is made anew from its saved position, which is replicated.
-                config.numReplicas(1);
             }
         }
         config.ackWait(spec.ackWait())
@@ -87,7 +71,7 @@ final class JetStreamConsumers implements Consumers {
                 return api.addOrUpdateConsumer(stream.name(), config.build());
             } catch (JetStreamApiException e) {
                 // Of nodes that start together, the losers use the winner's.
-                if (existing == null && find(stream, spec.name()) != null) {
+                if (existing == null && durable.find() != null) {
                     return e;
                 }
                 throw refusal(e, spec, stream);
@@ -144,7 +128,7 @@ final class JetStreamConsumers implements Consumers {
     public @Nullable Progress progress(Spec spec) {
         EventStream stream = streams.get(spec.stream());
         Bounds before = stream.bounds();
-        ConsumerInfo info = findAlive(stream, spec.name());
+        ConsumerInfo info = new Durable(stream, spec.name()).findAlive();
         if (info == null) {
             return null;
         }
@@ -168,37 +152,6 @@ final class JetStreamConsumers implements Consumers {
                 expired ? after.first() - 1 : 0,
                 settled,
                 info.getNumPending() + info.getNumAckPending());
-    }
-
-    /**
-     * Deletes a consumer that stays silent while its stream has a leader, as its server is gone or has lost it in a crash.
-     */
-    private static @Nullable ConsumerInfo findAlive(EventStream stream, String name) {
-        long began = System.nanoTime();
-        while (true) {
-            try {
-                return find(stream, name);
-            } catch (Rejection silent) {
-                // Without its consumer, an interest stream would drop what waits for it.
-                if (!stream.isReplicated() || !stream.keepsAcked()) {
-                    throw silent;
-                }
-                stream.bounds();
-            }
-            if (System.nanoTime() - began > LONGEST_ELECTION.toNanos()) {
-                LOG.warn(
-                        "The consumer {} has had no leader for {} s, and is removed",
-                        name,
-                        LONGEST_ELECTION.toSeconds());
-                stream.find(CONSUMER_NOT_FOUND, api -> api.deleteConsumer(stream.name(), name));
-                return null;
-            }
-            LockSupport.parkNanos(ELECTION_PAUSE.toNanos());
-        }
-    }
-
-    private static @Nullable ConsumerInfo find(EventStream stream, String name) {
-        return stream.find(CONSUMER_NOT_FOUND, api -> api.getConsumerInfo(stream.name(), name));
     }
 
     @Override
@@ -256,7 +209,7 @@ final class JetStreamConsumers implements Consumers {
     public void delete(@Nullable String name, String consumer) {
         EventStream stream = streams.get(name);
         if (stream.exists()) {
-            stream.find(CONSUMER_NOT_FOUND, api -> api.deleteConsumer(stream.name(), consumer));
+            new Durable(stream, consumer).delete();
         }
     }
 

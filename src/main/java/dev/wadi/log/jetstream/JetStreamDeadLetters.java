@@ -7,8 +7,6 @@ import dev.wadi.log.DeadLetters;
 import dev.wadi.log.Entry;
 import dev.wadi.log.Pull;
 import io.nats.client.Message;
-import io.nats.client.api.AckPolicy;
-import io.nats.client.api.ConsumerConfiguration;
 import io.nats.client.api.MessageInfo;
 import io.nats.client.impl.Headers;
 import java.time.Duration;
@@ -135,16 +133,16 @@ record JetStreamDeadLetters(Ledger ledger) implements DeadLetters {
     @Override
     public Pull redriven(String consumer, Duration ackWait) {
         EventStream stream = ledger.stream();
+        Durable durable = new Durable(stream, consumer);
         return new MessagePull(stream, consumer, new MessagePull.Source() {
+            /** A letter leaves the ledger before its ack, so a new consumer finds just those that are left. */
             @Override
             public void prepare() {
                 stream.bounds();
+                durable.findAlive();
                 stream.call(api -> api.addOrUpdateConsumer(
                         stream.name(),
-                        ConsumerConfiguration.builder()
-                                .durable(consumer)
-                                .filterSubject(ledger.subject(key(REDRIVEN, consumer, "*")))
-                                .ackPolicy(AckPolicy.Explicit)
+                        durable.describe(ledger.subject(key(REDRIVEN, consumer, "*")))
                                 .ackWait(ackWait)
                                 .inactiveThreshold(Duration.ofDays(2))
                                 .build()));
