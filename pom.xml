@@ -41,7 +41,9 @@
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.20</version></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></dependency>
-    <dependency><groupId>io.nats</groupId><artifactId>jnats</artifactId><version>2.26.4</version></dependency>
+    <dependency><groupId>io.nats</groupId><artifactId>jnats</artifactId><version>2.27.0</version></dependency>
+    <!-- jnats signs with it, and names an older one. -->
+    <dependency><groupId>org.bouncycastle</groupId><artifactId>bcprov-lts8on</artifactId><version>2.73.14</version><scope>runtime</scope></dependency>
 
     <!-- The Java client. -->
     <dependency><groupId>io.cloudevents</groupId><artifactId>cloudevents-core</artifactId><version>5.1.0</version></dependency>
@@ -65,7 +67,7 @@
     <dependency><groupId>io.vertx</groupId><artifactId>vertx-redis-client</artifactId><optional>true</optional></dependency>
     <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>${kafka.version}</version><optional>true</optional></dependency>
     <dependency><groupId>io.cloudevents</groupId><artifactId>cloudevents-sql</artifactId><version>4.0.1</version><optional>true</optional></dependency>
-    <dependency><groupId>com.nimbusds</groupId><artifactId>nimbus-jose-jwt</artifactId><version>10.11.1</version><optional>true</optional></dependency>
+    <dependency><groupId>com.nimbusds</groupId><artifactId>nimbus-jose-jwt</artifactId><version>10.11.2</version><optional>true</optional></dependency>
     <dependency><groupId>com.github.ben-manes.caffeine</groupId><artifactId>caffeine</artifactId><version>3.3.1</version><optional>true</optional></dependency>
     <dependency><groupId>io.opentelemetry</groupId><artifactId>opentelemetry-sdk</artifactId><optional>true</optional></dependency>
     <dependency>
@@ -97,7 +99,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
-        <version>3.7.0</version>
+        <version>3.8.0</version>
         <executions>
           <execution>
             <goals><goal>enforce</goal></goals>

@@ -1,7 +1,9 @@
 package dev.wadi;
 
+import static dev.wadi.testing.Programs.eventually;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wadi.testing.Api;
 import dev.wadi.testing.Certificates;
 import dev.wadi.testing.NatsServer;
 import dev.wadi.testing.Node;
@@ -68,6 +70,42 @@ class NatsAccessTest {
             assertThatThrownBy(() -> secure(nats.url(), tls.cert(), tls))
                     .hasMessageContaining("No subject alternative");
             assertThatThrownBy(() -> new Node("wadi.nats.url", named)).hasMessageContaining("certification path");
+        }
+    }
+
+    @Test
+    void aGatewayOutlastsAServerThatRefusesItsToken() {
+        assertOutlasts("authorization { token: mistaken }");
+    }
+
+    @Test
+    void aGatewayOutlastsAServerThatAsksForTls() {
+        Certificates tls = Certificates.forLocalhost();
+        assertOutlasts("tls { cert_file: \"%s\", key_file: \"%s\" }".formatted(tls.cert(), tls.key()));
+    }
+
+    /** Restarts the server with a mistake in its configuration, and without it once each connection has failed often. */
+    private static void assertOutlasts(String mistake) {
+        String right = "authorization { token: right }";
+        try (NatsServer nats = new NatsServer(right);
+                Node node = new Node(nats, "wadi.nats.token", "right")) {
+            nats.stop();
+            nats.configure("debug: true\n" + mistake);
+            nats.start();
+            eventually()
+                    .until(() -> Files.readAllLines(nats.logFile()).stream()
+                                    .filter(line -> line.contains("Client connection closed"))
+                                    .count()
+                            >= 16);
+            nats.stop();
+            nats.configure(right);
+            nats.start();
+
+            eventually()
+                    .until(() ->
+                            node.internal(null).get("/observe/health/ready").status() == 200);
+            Api tenant = node.newTenant();
+            eventually().ignoreExceptions().untilAsserted(() -> tenant.store("a", "r"));
         }
     }
 

@@ -26,10 +26,7 @@ public final class NatsServer implements AutoCloseable {
 
     /** @param config more lines for the server's configuration file */
     public NatsServer(String config) {
-        unchecked(() -> Files.writeString(
-                folder.resolve("nats.conf"),
-                "listen: 127.0.0.1:%d\nserver_name: n%d\njetstream { store_dir: \"%s\" }\n%s"
-                        .formatted(port, port, folder, config)));
+        configure(config);
         start();
     }
 
@@ -95,6 +92,14 @@ public final class NatsServer implements AutoCloseable {
 
     public JetStreamManagement api() {
         return unchecked(() -> client().jetStreamManagement());
+    }
+
+    /** For the next start. */
+    public void configure(String config) {
+        unchecked(() -> Files.writeString(
+                folder.resolve("nats.conf"),
+                "listen: 127.0.0.1:%d\nserver_name: n%d\njetstream { store_dir: \"%s\" }\n%s"
+                        .formatted(port, port, folder, config)));
     }
 
     /** Again after a stop, with the same port and store. */

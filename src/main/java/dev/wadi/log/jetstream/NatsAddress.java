@@ -1,9 +1,6 @@
 package dev.wadi.log.jetstream;
 
-import io.nats.client.AuthenticationException;
 import io.nats.client.Connection;
-import io.nats.client.ConnectionListener;
-import io.nats.client.ErrorListener;
 import io.nats.client.Nats;
 import io.nats.client.Options;
 import java.io.IOException;
@@ -11,10 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Where the NATS servers are and how to sign in to them. */
 public record NatsAddress(
@@ -27,8 +21,6 @@ public record NatsAddress(
     static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(3);
     static final Duration RECONNECT_WAIT = Duration.ofMillis(250);
 
-    private static final Logger LOG = LoggerFactory.getLogger(NatsAddress.class);
-
     public static NatsAddress of(String... urls) {
         return new NatsAddress(List.of(urls), null, null, null, null, null);
     }
@@ -40,11 +32,13 @@ public record NatsAddress(
 
     /** @param reconnects false for a connection that closes when it is lost */
     Connection connect(String name, boolean reconnects) throws IOException, InterruptedException {
-        Errors errors = new Errors();
+        ConnectionReports reports = new ConnectionReports();
         Options.Builder options = new Options.Builder()
                 .servers(urls.toArray(String[]::new))
                 .connectionName(name)
                 .maxReconnects(reconnects ? -1 : 0)
+                .ignoreAuthErrorAbort()
+                .serverPool(new EndlessPool())
                 .reconnectWait(RECONNECT_WAIT)
                 .pingInterval(Duration.ofSeconds(1))
                 .maxPingsOut(3)
@@ -54,8 +48,8 @@ public record NatsAddress(
                 .requestCleanupInterval(Duration.ofMillis(500))
                 .dontForceFlushOnRequest()
                 .reportNoResponders()
-                .connectionListener(NatsAddress::report)
-                .errorListener(errors);
+                .connectionListener(reports)
+                .errorListener(reports);
         if (credentials != null) {
             options.authHandler(Nats.credentials(credentials.toString()));
         }
@@ -68,15 +62,10 @@ public record NatsAddress(
         if (tls != null) {
             options.sslContext(tls);
         }
-        if (tls != null || urls.stream().anyMatch(url -> url.regionMatches(true, 0, "tls:", 0, 4))) {
-            // The other modes swap the name for an address before the certificate can be held to it.
-            options.hostnameResolveMode(Options.HostnameResolveMode.HappyEyeballs)
-                    .dataPortType(NameCheckingPort.class.getName());
-        }
         try {
             return Nats.connect(options.build());
         } catch (IOException e) {
-            throw errors.explain(e);
+            throw ConnectionReports.explain(e);
         }
     }
 
@@ -88,38 +77,5 @@ public record NatsAddress(
     @Override
     public String toString() {
         return redact(String.join(", ", urls));
-    }
-
-    private static void report(Connection connection, ConnectionListener.Events event) {
-        if (event == ConnectionListener.Events.RECONNECTED) {
-            LOG.info("Reconnected to NATS at {}", redact(connection.getConnectedUrl()));
-        }
-    }
-
-    private static final class Errors implements ErrorListener {
-        private volatile @Nullable IOException tlsFault;
-
-        /** jnats says only that it could not connect. */
-        IOException explain(IOException failure) {
-            IOException fault = tlsFault;
-            return fault == null || failure instanceof AuthenticationException ? failure : fault;
-        }
-
-        @Override
-        public void errorOccurred(Connection connection, String error) {
-            LOG.warn("NATS reports: {}", error);
-        }
-
-        @Override
-        public void exceptionOccurred(Connection connection, Exception e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof IOException fault
-                        && (fault instanceof SSLException
-                                || String.valueOf(fault.getMessage()).startsWith("SSL "))) {
-                    tlsFault = fault;
-                }
-            }
-            LOG.debug("NATS connection: {}", redact(e.toString()));
-        }
     }
 }
