@@ -46,9 +46,12 @@ final class BareWriter {
         int number = Template.takeNumbers(1);
         ByteBuffer json = ByteBuffer.allocate(series.json().length()).order(ByteOrder.LITTLE_ENDIAN);
         series.json().write(json, number, series.group());
-        Headers headers = headers(ID_PREFIX + HexFormat.of().toHexDigits(number), streamName);
-        unanswered.add(jetStream.publishAsync(series.subject(), headers, json.array()));
+        unanswered.add(jetStream.publishAsync(series.subject(), headers(number, streamName), json.array()));
         return number;
+    }
+
+    static Headers headers(int number, String stream) {
+        return headers(ID_PREFIX + HexFormat.of().toHexDigits(number), stream);
     }
 
     static Headers headers(String id, String stream) {

@@ -61,6 +61,8 @@ final class PublishRows {
         }
         rows.add(Row.of(
                 "publish-nchan", "publish", "Single publishes beside Nchan, for the record", PublishRows::nchan));
+        rows.add(Row.of(
+                "publish-bare", "publish", "Single publishes beside a gateway that does no work", PublishRows::bare));
         rows.add(Row.of("batch", "publish", "Batches of 100, stored and read", PublishRows::batches));
         return rows;
     }
@@ -111,6 +113,20 @@ final class PublishRows {
                     wadi,
                     Nchan.NAME,
                     singles(rig, nchan.server(), Requests.toPeer(setup, setup.resources(), Nchan.PUBLISH)),
+                    Target.NONE);
+        }
+    }
+
+    private static Result bare(Rig rig, Setup setup) throws Exception {
+        Figures wadi = wadi(rig, setup, Form.STRUCTURED, "SAS");
+        try (BareGateway bare = new BareGateway(rig, setup)) {
+            Requests requests =
+                    Requests.toWadi(setup, setup.resources(), Node::token, Requests.STRUCTURED, setup.structured());
+            return By.EVENTS.compare(
+                    "Single publishes, which the peer stores and reads back unseen" + steadyNote(steadyRate(setup)),
+                    wadi,
+                    BareGateway.NAME,
+                    singles(rig, bare.server(), requests),
                     Target.NONE);
         }
     }
