@@ -41,8 +41,11 @@
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.20</version></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></dependency>
-    <dependency><groupId>io.nats</groupId><artifactId>jnats</artifactId><version>2.27.0</version></dependency>
-    <!-- jnats signs with it, and names an older one. -->
+    <dependency>
+      <groupId>io.nats</groupId><artifactId>jnats</artifactId><version>2.27.0</version>
+      <exclusions><exclusion><groupId>org.bouncycastle</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <!-- jnats signs with it. The release that jnats names does not resolve. -->
     <dependency><groupId>org.bouncycastle</groupId><artifactId>bcprov-lts8on</artifactId><version>2.73.14</version><scope>runtime</scope></dependency>
 
     <!-- The Java client. -->

@@ -151,7 +151,11 @@ final class BareGateway implements AutoCloseable {
             while (true) {
                 long next = System.nanoTime() + BURST_PERIOD.toNanos();
                 reading.publish("$JS.API.CONSUMER.MSG.NEXT." + stream + ".reader", feed.getSubject(), pull);
-                for (Message message; burst.size() < BURST && (message = feed.nextMessage(0)).isJetStream(); ) {
+                while (burst.size() < BURST) {
+                    Message message = feed.nextMessage(0);
+                    if (message.isStatusMessage()) {
+                        break;
+                    }
                     burst.add(message);
                 }
                 burst.forEach(Message::ack);

@@ -1,7 +1,7 @@
 package dev.wadi.log.jetstream;
 
 import io.nats.client.Connection;
-import io.nats.client.ConnectionListener;
+import io.nats.client.ConnectionListener.Events;
 import io.nats.client.ErrorListener;
 import java.io.IOException;
 import java.util.Objects;
@@ -11,7 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Logs what befalls one connection. A refusal that each attempt to reconnect meets again is logged once. */
-final class ConnectionReports implements ConnectionListener, ErrorListener {
+final class ConnectionReports implements ErrorListener {
     private static final Logger LOG = LoggerFactory.getLogger(ConnectionReports.class);
 
     // jnats calls back on one thread.
@@ -23,8 +23,7 @@ final class ConnectionReports implements ConnectionListener, ErrorListener {
         return Objects.requireNonNullElse(findTlsFault(failure), failure);
     }
 
-    @Override
-    public void connectionEvent(Connection connection, Events event) {
+    void changed(Connection connection, Events event) {
         established |= event == Events.CONNECTED;
         if (event == Events.RECONNECTED) {
             lastWarning = "";

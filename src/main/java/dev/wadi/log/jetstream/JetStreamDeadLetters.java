@@ -135,7 +135,7 @@ record JetStreamDeadLetters(Ledger ledger) implements DeadLetters {
         EventStream stream = ledger.stream();
         Durable durable = new Durable(stream, consumer);
         return new MessagePull(stream, consumer, new MessagePull.Source() {
-            /** A letter leaves the ledger before its ack, so a new consumer finds just those that are left. */
+            // A letter leaves the ledger before its ack, so a new consumer finds just those that are left.
             @Override
             public void prepare() {
                 stream.bounds();

@@ -48,7 +48,7 @@ public record NatsAddress(
                 .requestCleanupInterval(Duration.ofMillis(500))
                 .dontForceFlushOnRequest()
                 .reportNoResponders()
-                .connectionListener(reports)
+                .connectionListener(reports::changed)
                 .errorListener(reports);
         if (credentials != null) {
             options.authHandler(Nats.credentials(credentials.toString()));
