@@ -4,6 +4,9 @@ import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.KeySourceException;
+import com.nimbusds.jose.jwk.JWK;
+import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jose.jwk.source.JWKSource;
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
 import com.nimbusds.jose.jwk.source.RateLimitReachedException;
 import com.nimbusds.jose.proc.BadJOSEException;
@@ -11,12 +14,14 @@ import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
+import com.nimbusds.jose.util.Resource;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import dev.wadi.event.Patterns;
 import dev.wadi.event.Rejection;
 import dev.wadi.event.Rejection.Reason;
+import java.io.IOException;
 import java.net.URL;
 import java.text.ParseException;
 import java.util.HashSet;
@@ -50,22 +55,38 @@ public final class JwtVerifier {
         this.names = names;
         Set<JWSAlgorithm> algorithms = new HashSet<>(JWSAlgorithm.Family.RSA);
         algorithms.addAll(JWSAlgorithm.Family.EC);
-        var fetcher = new DefaultResourceRetriever(FETCH_TIMEOUT_MILLIS, FETCH_TIMEOUT_MILLIS, MAX_KEY_SET_BYTES);
-        processor.setJWSKeySelector(new JWSVerificationKeySelector<>(
-                algorithms,
-                JWKSourceBuilder.create(keys, url -> {
-                            providerDown = true;
-                            var keySet = fetcher.retrieveResource(url);
-                            providerDown = false;
-                            return keySet;
-                        })
-                        .refreshAheadCache(false)
-                        .outageTolerant(true)
-                        .build()));
+        JWKSource<SecurityContext> cached = JWKSourceBuilder.create(keys, this::fetch)
+                .refreshAheadCache(false)
+                .outageTolerant(true)
+                .build();
+        processor.setJWSKeySelector(new JWSVerificationKeySelector<>(algorithms, (selector, context) -> {
+            List<JWK> found = cached.get(selector, context);
+            if (found.isEmpty() && providerDown) {
+                throw new KeySourceException("the last fetch failed, and no cached key fits");
+            }
+            return found;
+        }));
         processor.setJWSTypeVerifier(
                 new DefaultJOSEObjectTypeVerifier<>(JOSEObjectType.JWT, new JOSEObjectType("at+jwt"), null));
         processor.setJWTClaimsSetVerifier(new DefaultJWTClaimsVerifier<>(
                 audience, new JWTClaimsSet.Builder().issuer(issuer).build(), Set.of("exp", names.tenant())));
+    }
+
+    /** An answer that is no key set, such as a proxy's page, is an outage too. */
+    private Resource fetch(URL url) throws IOException {
+        boolean failed = true;
+        try {
+            Resource keySet = new DefaultResourceRetriever(
+                            FETCH_TIMEOUT_MILLIS, FETCH_TIMEOUT_MILLIS, MAX_KEY_SET_BYTES)
+                    .retrieveResource(url);
+            JWKSet.parse(keySet.getContent());
+            failed = false;
+            return keySet;
+        } catch (ParseException | RuntimeException e) {
+            throw new IOException("the answer is not a key set", e);
+        } finally {
+            providerDown = failed;
+        }
     }
 
     /** Blocks while it fetches keys. */

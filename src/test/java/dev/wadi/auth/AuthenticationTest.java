@@ -27,11 +27,15 @@ import java.net.Socket;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AuthenticationTest {
     private static final String OLD_SECRET = "ein-älterer-Schlüssel-of-more-than-32-bytes";
@@ -192,6 +196,32 @@ class AuthenticationTest {
                 cutOff.withToken(jwt(claims("t"))).publish(EVENT).expect(503);
             }
             cutOff.as("t").publish(EVENT).expect(201);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {200, 500})
+    void aNewKeyIsA503WhileTheProviderGivesNoKeysAndCachedKeysGoOn(int status) throws Exception {
+        AtomicBoolean broken = new AtomicBoolean();
+        HttpServer flaky = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        flaky.createContext("/keys", exchange -> {
+            byte[] body = (broken.get() ? "<html>Back soon</html>" : new JWKSet(key).toString()).getBytes(UTF_8);
+            exchange.sendResponseHeaders(broken.get() ? status : 200, body.length);
+            exchange.getResponseBody().write(body);
+            exchange.close();
+        });
+        flaky.start();
+        try (Node gateway = node(flaky.getAddress().getPort())) {
+            gateway.withToken(jwt(claims("before"))).publish(EVENT).expect(201);
+            broken.set(true);
+
+            Api rotated = gateway.withToken(jwt(claims("t"), JWSAlgorithm.RS256, "next", new RSASSASigner(key)));
+            // The first is looked up, and the others meet the limit on fetches.
+            assertThat(Stream.generate(() -> rotated.publish(EVENT).status()).limit(3))
+                    .containsExactly(503, 503, 503);
+            gateway.withToken(jwt(claims("during"))).publish(EVENT).expect(201);
+        } finally {
+            flaky.stop(0);
         }
     }
 
