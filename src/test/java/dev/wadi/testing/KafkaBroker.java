@@ -108,6 +108,15 @@ public final class KafkaBroker implements AutoCloseable {
         return folder.resolve("client.properties");
     }
 
+    /** What {@link #trustFile} holds. */
+    public Map<String, String> trust() {
+        return Map.of(
+                "ssl.truststore.location",
+                folder.resolve("keys.p12").toString(),
+                "ssl.truststore.password",
+                STORE_PASSWORD);
+    }
+
     public Admin admin() {
         return admin;
     }

@@ -32,6 +32,7 @@ public final class KafkaLog implements EventLog {
     private static final int LETTER_BYTES = 16 << 10;
     private static final String STATE = ".state";
     private static final String EPOCH = "epoch";
+    private static final String PROBE = "probe";
 
     /**
      * @param properties for Kafka's clients, {@code bootstrap.servers} among them
@@ -81,6 +82,10 @@ public final class KafkaLog implements EventLog {
             reader = own(new KafkaReader(topic, new Subjects(config.environment())));
             consumers = own(new KafkaConsumers(topic, ledger, reader));
             writer.catchUp();
+            // A producer whose sign-in is refused while it asks for its id never asks again, and so never sends. A
+            // write
+            // shows that this one has its id.
+            ledger.put(PROBE, null);
             ledger.current();
         } catch (RuntimeException e) {
             close();

@@ -8,9 +8,15 @@ import dev.wadi.log.Entry;
 import dev.wadi.log.Outgoing;
 import dev.wadi.log.Query;
 import dev.wadi.testing.Node;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import javax.security.auth.callback.Callback;
+import javax.security.auth.callback.PasswordCallback;
+import javax.security.auth.callback.UnsupportedCallbackException;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.security.authenticator.SaslClientCallbackHandler;
 import org.junit.jupiter.api.Test;
 
 class KafkaLogTest extends TopicLogContract {
@@ -51,6 +57,36 @@ class KafkaLogTest extends TopicLogContract {
         broker.create(Flavour.topic(other), 1, Map.of("cleanup.policy", "compact"));
 
         assertThatThrownBy(() -> flavour.openAsItIs(other)).hasMessageContaining("cleanup.policy=delete");
+    }
+
+    @Test
+    void aRefusalOfTheProducersFirstSignInStopsTheStart() {
+        Map<String, String> properties = new HashMap<>(EventHubs.properties(broker.connectionString()));
+        properties.putAll(broker.trust());
+        properties.put("sasl.client.callback.handler.class", WrongOnce.class.getName());
+
+        assertThatThrownBy(() -> KafkaLog.open(
+                                new KafkaLog.Config(properties, environment, Flavour.topic(environment), 0, false))
+                        .close())
+                .hasMessageContaining("Authentication failed");
+    }
+
+    /** Gives a wrong password for a producer's first connection, and the right one for all others. */
+    public static final class WrongOnce extends SaslClientCallbackHandler {
+        private boolean refused;
+
+        @Override
+        public void handle(Callback[] callbacks) throws UnsupportedCallbackException {
+            super.handle(callbacks);
+            for (Callback callback : callbacks) {
+                if (callback instanceof PasswordCallback password
+                        && !refused
+                        && Thread.currentThread().getName().startsWith(KafkaProducer.NETWORK_THREAD_PREFIX)) {
+                    refused = true;
+                    password.setPassword("wrong".toCharArray());
+                }
+            }
+        }
     }
 
     private void send(ProducerRecord<byte[], byte[]> record) {
