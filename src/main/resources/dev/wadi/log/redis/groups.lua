@@ -37,6 +37,7 @@ end
 
 function op.ack(queue, name, id)
   local stream = streamOf(queue, name)
+  need('XACK', stream, name, id)
   if queue ~= 'log' then call('XDEL', stream, id) end
   call('ZREM', dueOf(queue, name), id)
   return call('XACK', stream, name, id)
@@ -56,6 +57,7 @@ function op.fetch(queue, name, room, maxPending, ackWait)
   local answer, bytes, deadline = {epoch, last, -1}, 4194304, text(time + ackWait)
   if call('EXISTS', stream) == 0 then return answer end
   call('XPENDING', stream, name, '-', '-', 1) -- Fails if the group is gone.
+  need('ZADD', due, '0', '')
   room = tonumber(room)
   local function deliver(entry, attempt)
     answer[#answer + 1] = attempt

@@ -13,6 +13,7 @@ end
 
 function op.bury(name, id, letter, parcel, most)
   if call('HLEN', letters) >= tonumber(most) then return 0 end
+  need('ZADD', orderOf(name), '0', '')
   local key, number = name .. '/' .. id, call('INCR', prefix .. 'buried')
   call('HSET', letters, key, letter)
   call('HSET', parcels, key, parcel)

@@ -18,6 +18,11 @@ local function text(number) return string.format('%d', number) end
 
 local function offsetOf(id) return tonumber(string.match(id, '^%d+')) end
 
+-- Redis takes nothing back. So before a function's first write, this makes sure that the user may make a later one.
+local function need(command, ...)
+  if not redis.acl_check_cmd(command, ...) then error(redis.error_reply('NOPERM the user may not run ' .. command)) end
+end
+
 local function now()
   local time = call('TIME')
   return time[1] * 1000 + math.floor(time[2] / 1000)
@@ -77,6 +82,8 @@ end
 -- No identity comes twice. Gives the epoch, the last offset before, and the index and offset of each duplicate; or ''
 -- and the offset that fails the condition.
 function op.append(window, scope, expected, stride)
+  need('HSET', head, '', '')
+  need('ZADD', lasts, '0', '')
   stride = tonumber(stride)
   local epoch, last = open()
   local time = now()
@@ -150,9 +157,9 @@ end
 function op.trim(age, window)
   local _, last = open()
   if now() - (call('HGET', head, 'turned') or 0) >= tonumber(window) then
+    call('HSET', head, 'turned', text(now())) -- First, so that a failure cannot turn them twice.
     call('UNLINK', seenBefore)
     if call('EXISTS', seen) == 1 then call('RENAME', seen, seenBefore) end
-    call('HSET', head, 'turned', text(now()))
   end
   local first, cutoff = firstOffset(last), now() - age
   local function expired(offset)

@@ -4,8 +4,15 @@ import static dev.wadi.testing.Programs.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wadi.event.Rejection;
+import dev.wadi.log.Consumers;
+import dev.wadi.log.DeadLetters;
+import dev.wadi.log.Entry;
 import dev.wadi.log.EventLog;
 import dev.wadi.log.Outgoing;
+import dev.wadi.log.Pull;
+import dev.wadi.log.Query;
+import dev.wadi.log.Receipt;
 import dev.wadi.log.ServerLogContract;
 import dev.wadi.testing.Node;
 import dev.wadi.testing.RedisServer;
@@ -13,8 +20,11 @@ import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RedisLogTest extends ServerLogContract {
     private static final RedisServer REDIS = new RedisServer("appendonly yes\nappendfsync always");
@@ -98,6 +108,79 @@ class RedisLogTest extends ServerLogContract {
         REDIS.command("SCRIPT", "FLUSH");
 
         assertThat(appendMany(1, 1)).containsExactly(2L);
+    }
+
+    /** Takes one command from the user, from before an action until so many calls of the script have failed. */
+    private static void without(String command, int failures, Runnable action) {
+        String count =
+                "return tonumber(redis.call('INFO', 'commandstats'):match('evalsha:[^\\n]*failed_calls=(%d+)')) or 0";
+        REDIS.command("CONFIG", "RESETSTAT");
+        REDIS.command("ACL", "SETUSER", "default", "-" + command);
+        try {
+            action.run();
+            eventually()
+                    .until(() ->
+                            Integer.parseInt(REDIS.command("EVAL", count, "0").substring(1)) >= failures);
+        } finally {
+            REDIS.command("ACL", "SETUSER", "default", "+@all");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"zadd", "hset"})
+    void aPublishThatMeetsAMissingRightIsStoredOnceWhenItIsBack(String command) {
+        log.reader().bounds();
+        List<Outgoing> batch = List.of(event("a", "\"type\":\"t\""), event("a", "\"type\":\"t\""));
+        var receipts = new CompletableFuture<List<Receipt>>();
+        without(command, 1, () -> receipts.completeAsync(log.writer().append(batch)::join));
+
+        assertThat(receipts.join()).map(Receipt::offset).containsExactly(1L, 2L);
+        assertThat(appendMany(1, 1)).containsExactly(3L);
+    }
+
+    @Test
+    void aConsumerLosesNothingToAMissingRight() throws Exception {
+        Consumers consumers = log.consumers();
+        var spec = new Consumers.Spec("c", null, null, Query.Slice.ALL, false, false, 10, Duration.ofMillis(100), null);
+        consumers.declare(spec, 1);
+        appendMany(1, 1);
+        try (Pull pull = consumers.pull(spec)) {
+            without(
+                    "zadd",
+                    1,
+                    () -> assertThatThrownBy(() -> pull.next(1, Duration.ZERO)).isInstanceOf(Rejection.class));
+            Pull.Delivery first = pull.next(1, Duration.ofSeconds(5));
+            assertThat(first).as("after a refused fetch").isNotNull();
+
+            without("xack", 1, first::ack);
+            Pull.Delivery second = pull.next(1, Duration.ofSeconds(5));
+            assertThat(second).as("after a refused ack").isNotNull();
+            second.ack();
+            assertThat(consumers.progress(spec).settled()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aDeadLetterThatCannotBeListedDoesNotCountAsKept() {
+        appendMany(1, 1);
+        Entry entry = readAll(Query.Slice.ALL, 1, 1, 1, 1000).getFirst();
+        DeadLetters letters = log.consumers().deadLetters();
+        var letter = new DeadLetters.Letter("c", entry.id(), entry.epoch(), 1, "a", "t", 1, "", "");
+        without(
+                "zadd",
+                1,
+                () -> assertThatThrownBy(() -> letters.put(letter, entry)).isInstanceOf(Rejection.class));
+
+        assertThat(letters.find("c", entry.id())).isNull();
+    }
+
+    @Test
+    void identitiesOutliveTrimsThatMeetAMissingRight() {
+        List<Outgoing> batch = List.of(event("a", "\"type\":\"t\""));
+        log.writer().append(batch).join();
+        without("hset", 2, () -> REDIS.command("HDEL", "wadi:{" + environment + "}:head", "turned"));
+
+        assertThat(log.writer().append(batch).join()).map(Receipt::duplicate).containsExactly(true);
     }
 
     @Test
