@@ -82,9 +82,8 @@ public final class KafkaLog implements EventLog {
             reader = own(new KafkaReader(topic, new Subjects(config.environment())));
             consumers = own(new KafkaConsumers(topic, ledger, reader));
             writer.catchUp();
-            // A producer whose sign-in is refused while it asks for its id never asks again, and so never sends. A
-            // write
-            // shows that this one has its id.
+            // A producer whose sign-in is refused while it asks for its id never asks again, and so never sends.
+            // A write shows that this one has its id.
             ledger.put(PROBE, null);
             ledger.current();
         } catch (RuntimeException e) {
