@@ -195,9 +195,11 @@ public final class ClientConfig {
             return JetStreamLog.open(new JetStreamLog.Config(
                     address, environment(), stream, 0, settings.getOrDefault(SERVICE, "wadi-client")));
         } catch (IOException | IllegalStateException e) {
-            // The log's advice names the gateway's settings, which have their twins here.
-            throw new IOException(
-                    String.valueOf(e.getMessage()).replaceAll("wadi\\.(nats|environment)", "eventing.$1"), e);
+            // The log's advice names the gateway's settings, which have their twins here, but for the authority.
+            String advice = String.valueOf(e.getMessage())
+                    .replace("wadi.nats.tls.ca", "an authority that is trusted (see withTls)")
+                    .replaceAll("wadi\\.(nats|environment)", "eventing.$1");
+            throw new IOException(advice, e);
         }
     }
 }

@@ -10,16 +10,11 @@ import dev.wadi.testing.Node;
 import dev.wadi.testing.Programs;
 import dev.wadi.testing.ScriptClient;
 import dev.wadi.testing.Subscriber;
-import java.io.InputStream;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -119,7 +114,7 @@ class SseDeploymentTest {
     @Test
     void underTlsReadersThatShareFramesGetAllWhetherTheyKeepUpOrNot() throws Exception {
         Certificates tls = Certificates.forLocalhost();
-        HttpClient https = trusting(Path.of(tls.cert()));
+        HttpClient https = HttpClient.newBuilder().sslContext(tls.trusted()).build();
         Api api = node.newTenant();
         try (Node secure = new Node(
                 "wadi.environment", node.environment(),
@@ -140,19 +135,5 @@ class SseDeploymentTest {
                 assertThat(slow.offsets(stored.size())).isEqualTo(stored);
             }
         }
-    }
-
-    private static HttpClient trusting(Path certificate) throws Exception {
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        try (InputStream pem = Files.newInputStream(certificate)) {
-            store.setCertificateEntry(
-                    "gateway", CertificateFactory.getInstance("X.509").generateCertificate(pem));
-        }
-        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return HttpClient.newBuilder().sslContext(context).build();
     }
 }
