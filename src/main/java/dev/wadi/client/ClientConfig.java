@@ -128,7 +128,7 @@ public final class ClientConfig {
         return new ClientConfig(settings, tokens, store, tls, telemetry);
     }
 
-    /** For the gateway and for NATS, which it then reaches over TLS only. */
+    /** For an https gateway, and for NATS, which it then reaches over TLS only. */
     public ClientConfig withTls(SSLContext context) {
         return new ClientConfig(settings, tokens, offsets, context, telemetry);
     }
