@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wadi.event.Filter;
+import dev.wadi.log.Consumers;
 import dev.wadi.log.Entry;
 import dev.wadi.log.EventLog;
+import dev.wadi.log.Query;
 import dev.wadi.log.jetstream.JetStreamLog;
 import dev.wadi.log.jetstream.NatsAddress;
 import dev.wadi.testing.NatsServer;
@@ -19,8 +21,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowingConsumer;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Tag;
@@ -182,6 +187,28 @@ class JetStreamConsumerTest extends ServerConsumerContract {
             patiently(() -> store("c", 1));
             consumer.drained().stop();
             assertThat(handled).contains(log.reader().bounds().last());
+        });
+    }
+
+    /** Each has one chance in three to be put on that server at first. */
+    @Test
+    void newConsumersAvoidAServerThatHasJustCrashed() throws Exception {
+        onCluster(cluster -> {
+            cluster.getLast().kill();
+            patiently(() -> store("a", 1));
+            List<Consumers.Spec> specs = IntStream.range(0, 12)
+                    .mapToObj(i -> new Consumers.Spec(
+                            "new" + i, null, null, Query.Slice.ALL, false, false, 1, Duration.ofSeconds(30), null))
+                    .toList();
+
+            try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+                specs.forEach(spec ->
+                        threads.execute(() -> patiently(() -> log.consumers().declare(spec, 1))));
+            }
+
+            assertThat(specs)
+                    .allSatisfy(
+                            spec -> assertThat(log.consumers().progress(spec)).isNotNull());
         });
     }
 

@@ -1,9 +1,12 @@
 package dev.wadi.log.jetstream;
 
 import dev.wadi.event.Rejection;
+import io.nats.client.JetStreamApiException;
+import io.nats.client.JetStreamManagement;
 import io.nats.client.api.AckPolicy;
 import io.nats.client.api.ConsumerConfiguration;
 import io.nats.client.api.ConsumerInfo;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +20,10 @@ import org.slf4j.LoggerFactory;
 record Durable(EventStream stream, String name) {
     private static final Logger LOG = LoggerFactory.getLogger(Durable.class);
     private static final int CONSUMER_NOT_FOUND = 10014;
-    private static final Duration ELECTION_PAUSE = Duration.ofMillis(500);
+    private static final Duration PAUSE = Duration.ofMillis(500);
 
-    /** Two of the server's longest election time-outs, which are 9 seconds. */
-    private static final Duration LONGEST_ELECTION = Duration.ofSeconds(20);
+    /** Three unanswered requests. A quick restart of its server costs a consumer no repeats. */
+    private static final Duration PATIENCE = Duration.ofSeconds(9);
 
     ConsumerConfiguration.Builder describe(@Nullable String filter) {
         ConsumerConfiguration.Builder config = ConsumerConfiguration.builder()
@@ -28,6 +31,27 @@ record Durable(EventStream stream, String name) {
                 .ackPolicy(AckPolicy.Explicit)
                 .filterSubject(filter);
         return stream.keepsAcked() ? config.numReplicas(1) : config;
+    }
+
+    /**
+     * Creates or updates it. For minutes after a server's crash, 2.10 still puts new consumers there. So a fresh one that
+     * does not answer is removed, and the next try draws a server anew.
+     */
+    ConsumerInfo put(JetStreamManagement api, ConsumerConfiguration config, boolean fresh)
+            throws IOException, JetStreamApiException {
+        try {
+            return api.addOrUpdateConsumer(stream.name(), config);
+        } catch (IOException silent) {
+            if (fresh && canMove()) {
+                stream.discardConsumer(name);
+            }
+            throw silent;
+        }
+    }
+
+    /** Without its consumer, an interest stream would drop what waits for it. */
+    private boolean canMove() {
+        return stream.isReplicated() && stream.keepsAcked();
     }
 
     @Nullable
@@ -43,22 +67,21 @@ record Durable(EventStream stream, String name) {
             try {
                 return find();
             } catch (Rejection silent) {
-                // Without its consumer, an interest stream would drop what waits for it.
-                if (!stream.isReplicated() || !stream.keepsAcked()) {
+                if (!canMove()) {
                     throw silent;
                 }
                 stream.bounds();
             }
-            if (System.nanoTime() - began > LONGEST_ELECTION.toNanos()) {
+            if (System.nanoTime() - began > PATIENCE.toNanos()) {
                 LOG.warn(
-                        "The consumer {} of {} has had no leader for {} s, and is removed",
+                        "The consumer {} of {} has not answered for {} s, and is removed",
                         name,
                         stream.name(),
-                        LONGEST_ELECTION.toSeconds());
-                delete();
+                        PATIENCE.toSeconds());
+                stream.discardConsumer(name);
                 return null;
             }
-            LockSupport.parkNanos(ELECTION_PAUSE.toNanos());
+            LockSupport.parkNanos(PAUSE.toNanos());
         }
     }
 

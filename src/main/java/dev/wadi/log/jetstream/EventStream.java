@@ -215,7 +215,7 @@ final class EventStream {
         }
     }
 
-    /** As {@link #deleteConsumer}, without waiting. For a name that is never used again. */
+    /** As {@link #deleteConsumer}, without waiting. It may take effect after a later call. */
     void discardConsumer(String consumer) {
         try {
             connection.publish("$JS.API.CONSUMER.DELETE." + name + "." + consumer, connection.createInbox(), null);

@@ -68,7 +68,7 @@ final class JetStreamConsumers implements Consumers {
                 .inactiveThreshold(Objects.requireNonNullElse(spec.inactivity(), Duration.ZERO));
         stream.call(api -> {
             try {
-                return api.addOrUpdateConsumer(stream.name(), config.build());
+                return durable.put(api, config.build(), existing == null);
             } catch (JetStreamApiException e) {
                 // Of nodes that start together, the losers use the winner's.
                 if (existing == null && durable.find() != null) {

@@ -7,6 +7,7 @@ import dev.wadi.log.DeadLetters;
 import dev.wadi.log.Entry;
 import dev.wadi.log.Pull;
 import io.nats.client.Message;
+import io.nats.client.api.ConsumerConfiguration;
 import io.nats.client.api.MessageInfo;
 import io.nats.client.impl.Headers;
 import java.time.Duration;
@@ -139,13 +140,12 @@ record JetStreamDeadLetters(Ledger ledger) implements DeadLetters {
             @Override
             public void prepare() {
                 stream.bounds();
-                durable.findAlive();
-                stream.call(api -> api.addOrUpdateConsumer(
-                        stream.name(),
-                        durable.describe(ledger.subject(key(REDRIVEN, consumer, "*")))
-                                .ackWait(ackWait)
-                                .inactiveThreshold(Duration.ofDays(2))
-                                .build()));
+                ConsumerConfiguration config = durable.describe(ledger.subject(key(REDRIVEN, consumer, "*")))
+                        .ackWait(ackWait)
+                        .inactiveThreshold(Duration.ofDays(2))
+                        .build();
+                boolean fresh = durable.findAlive() == null;
+                stream.call(api -> durable.put(api, config, fresh));
             }
 
             @Override
