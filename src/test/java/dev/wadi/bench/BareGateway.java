@@ -16,7 +16,6 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.impl.ContextInternal;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +40,7 @@ final class BareGateway implements AutoCloseable {
         int port = Programs.freePort();
         BenchStream stream = rig.newStream("empty");
         process = Programs.start(new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        Programs.JAVA,
                         "-Xmx512m",
                         "-XX:+UseParallelGC",
                         "-XX:+UseCompactObjectHeaders",

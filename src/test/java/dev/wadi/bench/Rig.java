@@ -1,6 +1,9 @@
 package dev.wadi.bench;
 
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
 import dev.wadi.testing.GatewayProcess;
+import dev.wadi.testing.IdentityProvider;
 import dev.wadi.testing.NatsServer;
 import io.nats.client.Connection;
 import io.nats.client.ErrorListener;
@@ -65,7 +68,8 @@ final class Rig implements AutoCloseable {
 
     IdentityProvider provider() throws Exception {
         if (provider == null) {
-            provider = new IdentityProvider();
+            provider = new IdentityProvider(
+                    new RSAKeyGenerator(2048).keyID("bench").generate(), JWSAlgorithm.RS256);
         }
         return provider;
     }

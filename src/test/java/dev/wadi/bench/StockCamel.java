@@ -40,7 +40,7 @@ final class StockCamel implements AutoCloseable {
                 .filter(entry -> !Path.of(entry).endsWith("classes"))
                 .collect(Collectors.joining(File.pathSeparator));
         process = Programs.start(new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        Programs.JAVA,
                         "-Xms1g",
                         "-Xmx1g",
                         "-XX:+UseParallelGC",

@@ -83,7 +83,7 @@ class ScratchProjectTest {
         try (Site site = new Site()) {
             for (String transport : List.of("gateway", "nats")) {
                 List<String> command = new ArrayList<>(List.of(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        Programs.JAVA,
                         "-cp",
                         project.resolve("service/target/classes") + File.pathSeparator + classpath));
                 site.settings(transport, "orders").forEach((key, value) -> command.add("-D" + key + "=" + value));

@@ -1,25 +1,15 @@
 package dev.wadi.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.nimbusds.jose.JWSAlgorithm;
-import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.crypto.ECDSASigner;
 import com.nimbusds.jose.jwk.Curve;
-import com.nimbusds.jose.jwk.ECKey;
-import com.nimbusds.jose.jwk.JWKSet;
 import com.nimbusds.jose.jwk.gen.ECKeyGenerator;
-import com.nimbusds.jwt.JWTClaimsSet;
-import com.nimbusds.jwt.SignedJWT;
-import com.sun.net.httpserver.HttpServer;
 import dev.wadi.testing.Certificates;
+import dev.wadi.testing.IdentityProvider;
 import dev.wadi.testing.NatsServer;
 import dev.wadi.testing.Node;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,25 +19,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The client where the gateway and NATS speak only TLS, and an identity provider issues tokens. */
 class SecuredClientTest {
-    private static final String ISSUER = "https://id.example";
-
     private static Certificates tls;
-    private static ECKey key;
-    private static HttpServer provider;
+    private static IdentityProvider provider;
     private static NatsServer nats;
     private static Node node;
 
     @BeforeAll
     static void start() throws Exception {
-        key = new ECKeyGenerator(Curve.P_256).generate();
-        byte[] keys = new JWKSet(key.toPublicJWK()).toString().getBytes(UTF_8);
-        provider = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        provider.createContext("/keys", exchange -> {
-            exchange.sendResponseHeaders(200, keys.length);
-            exchange.getResponseBody().write(keys);
-            exchange.close();
-        });
-        provider.start();
+        provider = new IdentityProvider(new ECKeyGenerator(Curve.P_256).generate(), JWSAlgorithm.ES256);
         tls = Certificates.forLocalhost();
         nats = new NatsServer("tls { cert_file: \"%s\", key_file: \"%s\" }".formatted(tls.cert(), tls.key()));
         node = new Node(
@@ -61,18 +40,18 @@ class SecuredClientTest {
                 "wadi.http.tls.key",
                 tls.key(),
                 "wadi.auth.jwks-url",
-                "http://127.0.0.1:" + provider.getAddress().getPort() + "/keys",
+                provider.keysUrl(),
                 "wadi.auth.issuer",
-                ISSUER,
+                IdentityProvider.ISSUER,
                 "wadi.auth.audience",
-                "wadi");
+                IdentityProvider.AUDIENCE);
     }
 
     @AfterAll
     static void stop() {
         node.close();
         nats.close();
-        provider.stop(0);
+        provider.close();
     }
 
     @ParameterizedTest
@@ -86,7 +65,7 @@ class SecuredClientTest {
     @ValueSource(strings = {"gateway", "nats"})
     void aJwtPublishesAndSubscribesOverTls(String transport) throws Exception {
         String tenant = Node.unique("t");
-        assertRoundTrip(transport, tenant, jwt(tenant));
+        assertRoundTrip(transport, tenant, provider.token(tenant, "publish subscribe"));
     }
 
     @Test
@@ -132,19 +111,5 @@ class SecuredClientTest {
                 "tls://" + host + ":" + nats.port(),
                 "eventing.gateway.url",
                 "https://" + host + ":" + node.gateway().port()));
-    }
-
-    private static String jwt(String tenant) throws Exception {
-        SignedJWT jwt = new SignedJWT(
-                new JWSHeader(JWSAlgorithm.ES256),
-                new JWTClaimsSet.Builder()
-                        .issuer(ISSUER)
-                        .audience("wadi")
-                        .claim("exp", Instant.now().plusSeconds(3600).getEpochSecond())
-                        .claim("cid", tenant)
-                        .claim("scope", "publish subscribe")
-                        .build());
-        jwt.sign(new ECDSASigner(key));
-        return jwt.serialize();
     }
 }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -41,7 +42,7 @@ public final class KafkaBroker implements AutoCloseable {
         Programs.run(keytool.toArray(String[]::new));
         write(
                 "client.properties",
-                "ssl.truststore.location=%s\nssl.truststore.password=%s\n".formatted(keys, STORE_PASSWORD));
+                trust().entrySet().stream().map(setting -> setting + "\n").collect(Collectors.joining()));
         write("data/meta.properties", "version=1\nnode.id=1\ncluster.id=" + Uuid.randomUuid() + "\n");
         write("server.properties", """
                 process.roles=broker,controller

@@ -24,6 +24,10 @@ import org.awaitility.core.ConditionFactory;
 public final class Programs {
     public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 40));
 
+    /** The launcher of this JVM. */
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     /** Below the ports that the kernel hands out, so that no client socket takes one between a stop and a start. */
     private static final AtomicInteger NEXT_PORT =
             new AtomicInteger((int) (ProcessHandle.current().pid() % 50) * 120);

@@ -22,7 +22,6 @@ import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import java.io.File;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -182,10 +181,9 @@ class TracingTest {
         String classpath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(entry -> !entry.contains("opentelemetry"))
                 .collect(Collectors.joining(File.pathSeparator));
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
         assertThat(Programs.run(
-                        java,
+                        Programs.JAVA,
                         "-XX:TieredStopAtLevel=1",
                         "-Dlogback.configurationFile=dev/wadi/logback.xml",
                         "-cp",

@@ -1,14 +1,13 @@
-package dev.wadi.bench;
+package dev.wadi.testing;
 
 import static dev.wadi.testing.Programs.unchecked;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.crypto.RSASSASigner;
+import com.nimbusds.jose.crypto.factories.DefaultJWSSignerFactory;
+import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
-import com.nimbusds.jose.jwk.RSAKey;
-import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import com.sun.net.httpserver.HttpServer;
@@ -17,15 +16,18 @@ import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.Map;
 
-/** Signs JWTs with RS256, and serves its key on loopback. */
-final class IdentityProvider implements AutoCloseable {
-    private static final String ISSUER = "https://issuer.example";
-    private static final String AUDIENCE = "wadi";
+/** Signs JWTs, and serves its key on loopback. */
+public final class IdentityProvider implements AutoCloseable {
+    public static final String ISSUER = "https://issuer.example";
+    public static final String AUDIENCE = "wadi";
 
-    private final RSAKey key = new RSAKeyGenerator(2048).keyID("bench").generate();
+    private final JWK key;
+    private final JWSAlgorithm algorithm;
     private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
-    IdentityProvider() throws Exception {
+    public IdentityProvider(JWK key, JWSAlgorithm algorithm) throws Exception {
+        this.key = key;
+        this.algorithm = algorithm;
         byte[] keys = new JWKSet(key.toPublicJWK()).toString().getBytes(UTF_8);
         server.createContext("/keys", exchange -> {
             exchange.sendResponseHeaders(200, keys.length);
@@ -35,26 +37,34 @@ final class IdentityProvider implements AutoCloseable {
         server.start();
     }
 
+    public String keysUrl() {
+        return "http://127.0.0.1:" + server.getAddress().getPort() + "/keys";
+    }
+
     /** What makes a gateway trust it. */
-    Map<String, String> settings() {
+    public Map<String, String> settings() {
         return Map.of(
-                "WADI_AUTH_JWKS_URL", "http://127.0.0.1:" + server.getAddress().getPort() + "/keys",
+                "WADI_AUTH_JWKS_URL", keysUrl(),
                 "WADI_AUTH_ISSUER", ISSUER,
                 "WADI_AUTH_AUDIENCE", AUDIENCE);
     }
 
-    String token(String tenant) {
+    public String token(String tenant) {
+        return token(tenant, "publish");
+    }
+
+    public String token(String tenant, String scope) {
         SignedJWT token = new SignedJWT(
-                new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID()).build(),
+                new JWSHeader.Builder(algorithm).keyID(key.getKeyID()).build(),
                 new JWTClaimsSet.Builder()
                         .issuer(ISSUER)
                         .audience(AUDIENCE)
                         .claim("exp", Instant.now().plusSeconds(3600).getEpochSecond())
                         .claim("cid", tenant)
-                        .claim("scope", "publish")
+                        .claim("scope", scope)
                         .build());
         return unchecked(() -> {
-            token.sign(new RSASSASigner(key));
+            token.sign(new DefaultJWSSignerFactory().createJWSSigner(key, algorithm));
             return token.serialize();
         });
     }
